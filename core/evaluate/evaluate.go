@@ -1,0 +1,58 @@
+// Package evaluate scores candidates with the project's evaluator.
+package evaluate
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"github.com/goccy/go-json"
+)
+
+// Cause groups failures for reports.
+type Cause string
+
+// The causes of a failed evaluation.
+const (
+	CauseExit      Cause = "exit"       // non-zero exit status or a signal
+	CauseTimeout   Cause = "timeout"    // ran past the evaluator's timeout
+	CauseNotFinite Cause = "not finite" // NaN or infinity
+	CauseNoResult  Cause = "no result"  // nothing readable was printed
+	CauseConflict  Cause = "conflict"   // result lines disagree
+	CauseTampered  Cause = "tampered"   // altered a protected file
+	CauseRejected  Cause = "rejected"   // invalid, or stopped by a cheap stage
+)
+
+// Result is the verdict on one candidate. Fitness is finite unless it failed.
+type Result struct {
+	Fitness    float64        `json:"fitness"`
+	Infeasible bool           `json:"infeasible,omitempty"`
+	Metrics    map[string]any `json:"metrics,omitempty"` // finite numbers, text and booleans
+	Feedback   string         `json:"feedback,omitempty"`
+	Cause      Cause          `json:"cause,omitempty"`    // empty when scored
+	Error      string         `json:"error,omitempty"`    // the reason, for a person
+	Output     string         `json:"output,omitempty"`   // the end of what it printed
+	Unsealed   bool           `json:"unsealed,omitempty"` // candidate code could have printed the score
+	Duration   time.Duration  `json:"duration,omitempty"`
+}
+
+// Failed reports whether the candidate has no score.
+func (r Result) Failed() bool { return r.Cause != "" }
+
+// Job is one candidate to score.
+type Job struct {
+	ID        string          // the experiment's id
+	Dir       string          // its folder; empty if the evaluator needs none
+	Candidate json.RawMessage // its value, as the kind encodes it
+	Console   io.Writer       // receives output as it comes; may be nil
+}
+
+// Evaluator scores jobs, from several goroutines at once.
+type Evaluator interface {
+	// Evaluate returns a failed Result for anything that is the candidate's
+	// doing. An error means that nothing was learned about the candidate, as when
+	// ctx ends or the disk is full, and the job may be tried again.
+	Evaluate(ctx context.Context, job Job) (Result, error)
+	// Close ends any long-lived process.
+	Close() error
+}
