@@ -2,6 +2,7 @@
 package sandbox
 
 import (
+	"fmt"
 	"io"
 	"time"
 )
@@ -11,6 +12,7 @@ type Policy struct {
 	Off       bool     // the user turned confinement off; supervision stays
 	Writable  []string // besides private temporary and cache folders
 	Hidden    []string // unreadable, besides the usual credential stores
+	Readable  []string // exceptions inside hidden folders, as Writable ones are
 	NoNetwork bool
 	MemoryMB  int // 0 is no cap
 	// KeepKeys leaves model keys in the environment. Only agents get them.
@@ -22,9 +24,9 @@ type Policy struct {
 
 // Command is a process to run.
 type Command struct {
-	Args           []string
+	Args           []string // Args[0] is looked up in the process's own PATH
 	Dir            string
-	Env            []string // KEY=VALUE, added to the app's environment
+	Env            []string // KEY=VALUE, added to the app's environment; a bare KEY removes it
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Timeout        time.Duration // 0 is none
@@ -36,4 +38,26 @@ type Exit struct {
 	Code     int    // -1 if a signal ended it
 	Signal   string // empty unless a signal ended it
 	TimedOut bool
+	// OutOfMemory says that it was killed for passing Policy.MemoryMB.
+	OutOfMemory bool
 }
+
+// OK reports whether the process ended by itself with status 0.
+func (e Exit) OK() bool { return e == Exit{} }
+
+// String completes a sentence that begins with the process's name.
+func (e Exit) String() string {
+	switch {
+	case e.TimedOut:
+		return "timed out"
+	case e.OutOfMemory:
+		return "was killed for using more memory than sandbox.memory_mb allows"
+	case e.Signal != "":
+		return "was ended by " + e.Signal
+	default:
+		return fmt.Sprintf("exited with status %d", e.Code)
+	}
+}
+
+// Shell returns the arguments that run a script in the system's POSIX shell.
+func Shell(script string) []string { return []string{"/bin/sh", "-c", script} }
