@@ -1,0 +1,149 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+)
+
+// Writer is a project's one controller. It is used from one goroutine. Writes
+// gather in a transaction until a Journal commits it.
+type Writer struct {
+	queries
+	db         *sql.DB
+	conn       *sql.Conn
+	lock       *flock.Flock
+	statements map[string]*sql.Stmt
+	open       bool // a transaction has begun
+}
+
+// OpenWriter takes control of the project at root, creating its record if need be.
+func OpenWriter(root string) (*Writer, error) {
+	if err := os.MkdirAll(filepath.Dir(recordPath(root)), 0o755); err != nil {
+		return nil, fmt.Errorf("%w; make the project's folder writable, or copy it to where it is", err)
+	}
+	lock, err := acquire(root)
+	if err != nil {
+		return nil, err
+	}
+	w := &Writer{lock: lock, statements: map[string]*sql.Stmt{}}
+	w.queries = queries{root, w.query}
+	if err := w.connect(); err != nil {
+		return nil, errors.Join(explain(root, err), w.Close())
+	}
+	if err := w.markInterrupted(); err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
+	return w, nil
+}
+
+func (w *Writer) connect() (err error) {
+	if w.db, err = openDatabase(w.root, "_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)"); err != nil {
+		return err
+	}
+	format, err := readFormat(w.root, w.db)
+	if err != nil {
+		return err
+	}
+	if format == 0 {
+		if _, err := w.db.Exec(fmt.Sprintf("BEGIN; %s PRAGMA user_version = %d; COMMIT", schema, Format)); err != nil {
+			return err
+		}
+	}
+	w.conn, err = w.db.Conn(context.Background())
+	return err
+}
+
+// markInterrupted settles the runs that a dead controller left live.
+func (w *Writer) markInterrupted() error {
+	runs, err := w.runs()
+	for _, run := range runs {
+		if !run.State.Live() {
+			continue
+		}
+		journal, err := w.Reopen(run.ID)
+		if err != nil {
+			return err
+		}
+		journal.Run.interrupt()
+		if err := journal.Commit(); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// Runs lists the project's runs, oldest first.
+func (w *Writer) Runs() ([]Run, error) { return w.runs() }
+
+// Latest returns the run that would be resumed, if there is one.
+func (w *Writer) Latest() (Run, bool, error) {
+	runs, err := w.runs()
+	run, found := latest(runs)
+	return run, found && !run.Imported, err
+}
+
+// Close discards what was not committed and gives up control.
+func (w *Writer) Close() error {
+	var problems []error
+	if w.open {
+		_ = w.run("ROLLBACK") // SQLite has already rolled back after some failures
+	}
+	for _, statement := range w.statements {
+		problems = append(problems, statement.Close())
+	}
+	if w.conn != nil {
+		problems = append(problems, w.conn.Close())
+	}
+	if w.db != nil {
+		problems = append(problems, w.db.Close())
+	}
+	return errors.Join(append(problems, w.lock.Close())...)
+}
+
+func (w *Writer) prepared(query string) (statement *sql.Stmt, err error) {
+	if statement = w.statements[query]; statement == nil {
+		if statement, err = w.conn.PrepareContext(context.Background(), query); err == nil {
+			w.statements[query] = statement
+		}
+	}
+	return statement, err
+}
+
+func (w *Writer) query(query string, args ...any) (*sql.Rows, error) {
+	statement, err := w.prepared(query)
+	if err != nil {
+		return nil, err
+	}
+	return statement.Query(args...)
+}
+
+func (w *Writer) run(query string, args ...any) error {
+	statement, err := w.prepared(query)
+	if err == nil {
+		_, err = statement.Exec(args...)
+	}
+	return explain(w.root, err)
+}
+
+// write runs a statement inside the open transaction, beginning one if need be.
+func (w *Writer) write(query string, args ...any) error {
+	if !w.open {
+		if err := w.run("BEGIN IMMEDIATE"); err != nil {
+			return err
+		}
+		w.open = true
+	}
+	return w.run(query, args...)
+}
+
+func (w *Writer) commit() error {
+	err := w.run("COMMIT")
+	w.open = err != nil
+	return err
+}
