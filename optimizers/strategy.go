@@ -33,19 +33,33 @@ type Proposal[C any] struct {
 	Ticket     int // counts up from 1 and is never reused
 	Candidate  C
 	Parents    []Ref
-	Generation int
+	Generation int    // counts up from 0
 	Slot       int    // the particle or population slot
 	Lineage    int    // the work lineage, or 0 where the strategy keeps none
 	Operator   string // how it was made, such as "crossover"
+	Guidance
+}
+
+// Guidance is what a caller needs to make the candidate itself.
+type Guidance struct {
+	Island int
+	Cross  bool    // recombine the two parents
+	Mutate bool    // then change the result
+	Social *Social // set by a guided swarm
 }
 
 // Outcome answers a Proposal. Candidate is what was really evaluated, which may
-// differ from what was proposed.
+// differ from what was proposed. It may be left out if the score failed.
 type Outcome[C any] struct {
 	Ticket    int
 	Candidate C
 	Score     Score
 	Ref       Ref
+	// Metrics are the evaluator's. Only the numbers that Settings.Niches names are read.
+	Metrics map[string]any
+	// Distance is how far the candidate is from the target, if there is one. Give
+	// it with every scored outcome of a search, or with none.
+	Distance *float64
 }
 
 // Strategy is a search that leaves the loop with its caller. It is used from one
@@ -71,9 +85,37 @@ type erased[C any] struct{ Strategy[C] }
 
 func (e erased[C]) Ask() (Proposal[any], bool) {
 	p, ok := e.Strategy.Ask()
-	return Proposal[any]{p.Ticket, p.Candidate, p.Parents, p.Generation, p.Slot, p.Lineage, p.Operator}, ok
+	if !ok {
+		return Proposal[any]{}, false
+	}
+	return Proposal[any]{p.Ticket, p.Candidate, p.Parents, p.Generation, p.Slot, p.Lineage, p.Operator, p.Guidance}, true
 }
 
-func (e erased[C]) Tell(o Outcome[any]) {
-	e.Strategy.Tell(Outcome[C]{o.Ticket, o.Candidate.(C), o.Score, o.Ref})
+func (e erased[C]) Tell(o Outcome[any]) { e.Strategy.Tell(typed[C](o)) }
+
+func (e erased[C]) inspect() Snapshot { return Inspect(e.Strategy) }
+
+func typed[C any](o Outcome[any]) Outcome[C] {
+	var candidate C
+	if o.Candidate != nil {
+		candidate = o.Candidate.(C)
+	}
+	return Outcome[C]{o.Ticket, candidate, o.Score, o.Ref, o.Metrics, o.Distance}
+}
+
+// Snapshot is what a strategy holds at one moment.
+type Snapshot struct {
+	Best       Ref   // the best ever told, whatever became of it
+	Population []Ref // by slot; zero where a slot holds nothing yet
+	Archive    []Cell
+	// Retirements are the latest thousand or so, oldest first.
+	Retirements []Retirement
+}
+
+// Inspect describes one of this package's strategies, erased or not.
+func Inspect[C any](strategy Strategy[C]) Snapshot {
+	if s, ok := strategy.(interface{ inspect() Snapshot }); ok {
+		return s.inspect()
+	}
+	return Snapshot{}
 }
