@@ -1,0 +1,125 @@
+package params
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cultivar/core/project"
+)
+
+var (
+	scriptTypes = strings.Fields(".py .sh .bash .r .jl .js .mjs .ts .rb .pl .lua .m .go .rs .c .h .cpp .f90 .awk")
+	dataTypes   = strings.Fields(".csv .tsv .json .yaml .yml .toml .npy .npz .parquet .h5 .hdf5 .pkl .xlsx .mat .dat")
+	wordPattern = regexp.MustCompile(`[\pL\pN_]+`)
+)
+
+func isScript(path string) bool { return hasType(path, scriptTypes) }
+
+func hasType(path string, types []string) bool {
+	return slices.Contains(types, strings.ToLower(filepath.Ext(path)))
+}
+
+// Inputs follows names from the evaluator's commands to its scripts, and on to
+// the modules and data that those name. Everything else in the folder, such as
+// notes, logs and reports, may change without making the scores stale.
+func (k *kind) Inputs() []string {
+	entries, _ := k.entries() // Write reports the error
+	p := k.project
+	t := tracer{project: p, writable: resolve(p, p.Sandbox.Writable), words: map[string]bool{}}
+	t.read(commands(p.Evaluator))
+	for _, hidden := range resolve(p, p.Sandbox.Hidden) {
+		if under(hidden, p.Root) {
+			t.addTree(hidden, true)
+		}
+	}
+	waiting := slices.Clone(entries)
+	for before := -1; before != len(waiting); {
+		before = len(waiting)
+		waiting = slices.DeleteFunc(waiting, t.follow)
+	}
+	slices.Sort(t.found)
+	return slices.Compact(t.found)
+}
+
+func commands(e project.Evaluator) string {
+	all := []string{e.Command, e.Score, e.Worker}
+	for _, stage := range e.Stages {
+		all = append(all, stage.Command, stage.Score)
+	}
+	return strings.Join(all, "\n")
+}
+
+type tracer struct {
+	project  *project.Project
+	writable []string
+	text     strings.Builder // the commands and every script found
+	words    map[string]bool // in that text
+	found    []string
+}
+
+func (t *tracer) read(text string) {
+	t.text.WriteString(text + "\n")
+	for _, word := range wordPattern.FindAllString(text, -1) {
+		t.words[word] = true
+	}
+}
+
+// follow reports whether the entry was named, and so needs no second look.
+func (t *tracer) follow(e entry) bool {
+	path, base := t.project.Path(e.name), filepath.Base(e.name)
+	info, err := os.Stat(path)
+	if err != nil {
+		return true
+	}
+	imported := t.words[strings.TrimSuffix(base, filepath.Ext(base))]
+	named := strings.Contains(t.text.String(), base)
+	switch {
+	case info.IsDir() && imported:
+		t.addTree(realPath(path), base == "data")
+	case !info.Mode().IsRegular():
+		return false
+	case isScript(path) && (imported || named), named && info.Mode()&0o100 != 0:
+		t.add(path)
+	case named && hasType(path, dataTypes) && t.cannotWrite(path):
+		t.add(path)
+	default:
+		return false
+	}
+	return true
+}
+
+// cannotWrite tells the evaluator's data from what may be its output.
+func (t *tracer) cannotWrite(path string) bool {
+	return t.project.Evaluator.Worker == "" && t.project.Sandbox.Enabled && !underAny(realPath(path), t.writable)
+}
+
+func (t *tracer) add(path string) {
+	t.found = append(t.found, path)
+	if info, err := os.Stat(path); err != nil || info.Size() > maxCopiedFile || hasType(path, dataTypes) {
+		return
+	}
+	if text, err := os.ReadFile(path); err == nil && (isScript(path) || strings.HasPrefix(string(text), "#!")) {
+		t.read(string(text))
+	}
+}
+
+// addTree adds a folder's scripts and, if asked, its other files.
+func (t *tracer) addTree(root string, everything bool) {
+	_ = filepath.WalkDir(root, func(path string, item fs.DirEntry, err error) error { // what cannot be read defines no score
+		switch {
+		case err != nil:
+			return fs.SkipDir
+		case path != root && (item.Name()[0] == '.' || item.Name() == "__pycache__" || item.Name() == "site-packages"):
+			if item.IsDir() {
+				return fs.SkipDir
+			}
+		case item.Type().IsRegular() && (isScript(path) || (everything && !underAny(path, t.writable))):
+			t.add(path)
+		}
+		return nil
+	})
+}
