@@ -15,6 +15,9 @@ type Policy struct {
 	Readable  []string // exceptions inside hidden folders, as Writable ones are
 	NoNetwork bool
 	MemoryMB  int // 0 is no cap
+	// Cache names the private cache folder. Processes with the same name share
+	// it, and no others can reach it.
+	Cache string
 	// KeepKeys leaves model keys in the environment. Only agents get them.
 	KeepKeys bool
 	// Trusted marks code that the user wrote, which may run on a machine with no

@@ -3,6 +3,8 @@ package evaluate
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"time"
 
@@ -16,6 +18,7 @@ type Cause string
 const (
 	CauseExit      Cause = "exit"       // non-zero exit status or a signal
 	CauseTimeout   Cause = "timeout"    // ran past the evaluator's timeout
+	CauseMemory    Cause = "memory"     // ran out of memory
 	CauseNotFinite Cause = "not finite" // NaN or infinity
 	CauseNoResult  Cause = "no result"  // nothing readable was printed
 	CauseConflict  Cause = "conflict"   // result lines disagree
@@ -45,6 +48,23 @@ type Job struct {
 	Dir       string          // its folder; empty if the evaluator needs none
 	Candidate json.RawMessage // its value, as the kind encodes it
 	Console   io.Writer       // receives output as it comes; may be nil
+
+	// The rest matters only on a cluster, and may be left empty.
+
+	// Handle is what Submitted was given when this evaluation was interrupted.
+	Handle string
+	// Submitted records the scheduler's job id, so that a restart can reattach.
+	Submitted func(handle string) error
+	// Waiting is told when the job enters (true) and leaves (false) the queue.
+	Waiting func(queued bool)
+}
+
+// ErrBroken marks an error that trying again will not cure, such as a worker
+// that cannot start. The run should end with it.
+var ErrBroken = errors.New("the evaluator cannot run")
+
+func failure(cause Cause, format string, args ...any) Result {
+	return Result{Cause: cause, Error: fmt.Sprintf(format, args...)}
 }
 
 // Evaluator scores jobs, from several goroutines at once.

@@ -75,6 +75,8 @@ type Step struct {
 	Command string  `json:"command"`
 	Score   string  `json:"score"`
 	Timeout float64 `json:"timeout"`
+	// Reads lists hidden paths that Command may read all the same.
+	Reads []string `json:"reads"`
 }
 
 // Stage passes a candidate if its command succeeds and, given a Threshold, its

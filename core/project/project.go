@@ -150,6 +150,7 @@ func (p *Project) Policy(writable ...string) sandbox.Policy {
 		Hidden:    []string{p.StatePath()},
 		NoNetwork: !p.Sandbox.Network,
 		MemoryMB:  p.Sandbox.MemoryMB,
+		Cache:     p.Root,
 	}
 	for _, name := range p.Sandbox.Writable {
 		policy.Writable = append(policy.Writable, p.Path(name))

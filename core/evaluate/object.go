@@ -1,0 +1,158 @@
+package evaluate
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/goccy/go-json"
+)
+
+// Limits on what a result carries into the record.
+const (
+	maxMetrics    = 1000
+	maxMetricText = 4 << 10
+	maxFeedback   = 64 << 10
+)
+
+// pythonToken matches a string, a NumPy scalar, or a word or number.
+var pythonToken = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|(?:np|numpy)\.\w+\([^()]*\)|[-+]?[\w.]+(?:[-+]\d+)?|[()]`)
+
+// DecodeObject reads a JSON object, or a dict as Python prints or dumps one.
+// Numbers come as json.Number, and NaN and the infinities as the strings "NaN",
+// "Infinity" and "-Infinity".
+func DecodeObject(data []byte) (map[string]any, bool) {
+	if !json.Valid(data) {
+		data = pythonToken.ReplaceAllFunc(data, func(token []byte) []byte { return []byte(jsonToken(string(token))) })
+		if !json.Valid(data) {
+			return nil, false
+		}
+	}
+	var object map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	err := decoder.Decode(&object)
+	return object, err == nil && object != nil
+}
+
+var jsonWords = map[string]string{
+	"true": "true", "false": "false", "np.true_": "true", "np.false_": "false", "none": "null", "(": "[", ")": "]",
+	"nan": `"NaN"`, "-nan": `"NaN"`, "inf": `"Infinity"`, "infinity": `"Infinity"`, "-inf": `"-Infinity"`, "-infinity": `"-Infinity"`,
+}
+
+var requote = strings.NewReplacer(`\\`, `\\`, `\'`, `'`, `\"`, `\"`, `"`, `\"`, `\x`, `\u00`)
+
+func jsonToken(token string) string {
+	switch {
+	case token[0] == '"':
+		return token
+	case token[0] == '\'':
+		return `"` + requote.Replace(token[1:len(token)-1]) + `"`
+	case len(token) > 1 && strings.HasSuffix(token, ")"):
+		return pythonToken.ReplaceAllStringFunc(token[strings.IndexByte(token, '(')+1:len(token)-1], jsonToken)
+	}
+	if word, ok := jsonWords[strings.ToLower(token)]; ok {
+		return word
+	}
+	if digits := strings.TrimPrefix(token, "-"); strings.HasPrefix(digits, ".") { // as bc prints
+		return strings.Replace(token, ".", "0.", 1)
+	}
+	return token
+}
+
+// objectIn finds the object that a line ends with, and says whether other text precedes it.
+func objectIn(line []byte) (object map[string]any, prefixed bool) {
+	const maxTries = 4
+	if !bytes.HasSuffix(line, []byte("}")) {
+		return nil, false
+	}
+	for start, tries := 0, 0; tries < maxTries; start, tries = start+1, tries+1 {
+		brace := bytes.IndexByte(line[start:], '{')
+		if brace < 0 {
+			break
+		}
+		start += brace
+		if object, ok := DecodeObject(line[start:]); ok {
+			return object, start > 0
+		}
+	}
+	return nil, false
+}
+
+// readObject turns the fields of a result into a Result.
+func readObject(object map[string]any) (Result, reading) {
+	result, number := readFitness(object)
+	switch feasible := strings.ToLower(fmt.Sprint(object["feasible"])); feasible {
+	case "false", "0", "0.0":
+		result.Infeasible = true
+	case "true", "1", "1.0", "<nil>":
+	default:
+		result = failure(CauseNoResult, `"feasible" must be true or false, not %s`, clip(feasible, 60))
+	}
+	if feedback := object["feedback"]; feedback != nil {
+		result.Feedback = clip(asText(feedback), maxFeedback)
+	}
+	if metrics, ok := object["metrics"].(map[string]any); ok && len(metrics) > 0 {
+		result.Metrics = map[string]any{}
+		flatten(result.Metrics, "", metrics)
+	}
+	return result, number
+}
+
+func readFitness(object map[string]any) (Result, reading) {
+	if object["fitness"] == nil {
+		if reason, ok := object["error"].(string); ok && reason != "" {
+			return failure(CauseRejected, "%s", clip(reason, maxMetricText)), reading{}
+		}
+		return failure(CauseNoResult, `the result has no "fitness"`), reading{}
+	}
+	return readScore(asText(object["fitness"]))
+}
+
+// readScore judges the text that stands where a fitness should.
+func readScore(text string) (Result, reading) {
+	number, ok := readNumber(text)
+	switch {
+	case !ok:
+		return failure(CauseNoResult, "the result %q is not one plain number, such as 1234.5 or 5e-05", clip(strings.TrimSpace(text), 60)), number
+	case !number.finite():
+		return failure(CauseNotFinite, "the result is %s, not a finite number", clip(number.text, 60)), number
+	default:
+		return Result{Fitness: number.value}, number
+	}
+}
+
+// flatten names nested metrics "outer.inner".
+func flatten(into map[string]any, prefix string, metrics map[string]any) {
+	for _, key := range slices.Sorted(maps.Keys(metrics)) {
+		if len(into) == maxMetrics {
+			return
+		}
+		name := clip(prefix+key, 200)
+		switch value := metrics[key].(type) {
+		case nil:
+		case bool:
+			into[name] = value
+		case map[string]any:
+			flatten(into, name+".", value)
+		case json.Number:
+			if number, err := strconv.ParseFloat(string(value), 64); err == nil {
+				into[name] = number
+			}
+		default:
+			into[name] = clip(asText(value), maxMetricText)
+		}
+	}
+}
+
+func asText(value any) string {
+	if text, ok := value.(string); ok {
+		return text
+	}
+	data, _ := json.Marshal(value) // it was just decoded
+	return string(data)
+}

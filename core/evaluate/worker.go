@@ -1,0 +1,227 @@
+package evaluate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/goccy/go-json"
+	"golang.org/x/sys/unix"
+
+	"cultivar/sandbox"
+)
+
+const (
+	// startUpAllowance is the least time that a worker gets to read its first job.
+	startUpAllowance = 30 * time.Second
+	// grace is how long a worker has to correct a misaddressed answer, or to leave.
+	grace = 2 * time.Second
+)
+
+// progress says how far a job got.
+type progress int
+
+const (
+	unread progress = iota // the candidate is not to blame
+	unanswered
+	answered
+)
+
+// worker is one long-lived process. It serves one job at a time.
+type worker struct {
+	command sandbox.Command
+	timeout time.Duration
+	process *sandbox.Process
+	// The reading end stays open here too, to see whether a request was taken.
+	requests, input *os.File
+	output          tee
+	lastID          string
+	undelivered     bool // it ended or stalled before a request could be written
+
+	mu      sync.Mutex
+	pending *request
+}
+
+// request is a job that awaits its answer.
+type request struct {
+	id, previousID string
+	// proven says that some worker has answered properly, so that a result with
+	// no id is only a stray print.
+	proven       bool
+	answer       chan map[string]any
+	misaddressed chan string
+}
+
+func startWorker(ctx context.Context, command sandbox.Command, timeout time.Duration) (*worker, error) {
+	input, requests, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	w := &worker{command: command, timeout: timeout, requests: requests, input: input}
+	w.output.log = tailOnly()
+	command.Stdin, command.Stderr = input, &w.output
+	command.Stdout = &lineWriter{line: w.readLine, overflow: func([]byte) int { return 0 }}
+	if w.process, err = sandbox.Start(ctx, command); err != nil {
+		requests.Close()
+		input.Close()
+		return nil, err
+	}
+	go func() {
+		<-w.process.Done()
+		_ = requests.SetWriteDeadline(time.Now()) // frees a blocked write
+	}()
+	return w, nil
+}
+
+func tailOnly() *sandbox.Log {
+	log, _ := sandbox.CreateLog("", 2*outputKept) // with no file it cannot fail
+	return log
+}
+
+func (w *worker) readLine(line []byte) {
+	object, _ := objectIn(withoutColour(line))
+	w.mu.Lock()
+	r := w.pending
+	w.mu.Unlock()
+	if r == nil || object == nil || !r.consider(object) {
+		_, _ = fmt.Fprintf(&w.output, "%s\n", line)
+	}
+}
+
+// consider reports whether object is the answer, and passes it on if so.
+func (r *request) consider(object map[string]any) bool {
+	_, hasFitness := object["fitness"]
+	_, hasError := object["error"]
+	_, isEcho := object["params"]
+	id, addressed := asText(object["id"]), object["id"] != nil
+	switch {
+	case addressed && id == r.id && (hasFitness || hasError):
+		trySend(r.answer, object)
+		return true
+	case addressed && id == r.id && !isEcho:
+		trySend(r.misaddressed, `the worker's answer has no "fitness"`)
+	case hasFitness && addressed && id != r.previousID:
+		trySend(r.misaddressed, fmt.Sprintf("the worker answered with id %q when asked for %q", clip(id, 60), r.id))
+	case hasFitness && !addressed && !r.proven:
+		trySend(r.misaddressed, `the worker's answer must repeat the "id" it was given`)
+	}
+	return false
+}
+
+func trySend[T any](to chan T, value T) {
+	select {
+	case to <- value:
+	default:
+	}
+}
+
+// ask has the worker score a job. Unless it answered, it must not be used again.
+func (w *worker) ask(ctx context.Context, job Job, proven bool) (Result, progress, error) {
+	line, err := json.Marshal(struct {
+		ID     string          `json:"id"`
+		Params json.RawMessage `json:"params,omitempty"`
+		Dir    string          `json:"dir,omitempty"`
+	}{job.ID, job.Candidate, job.Dir})
+	if err != nil {
+		return Result{}, unread, err
+	}
+	r := &request{job.ID, w.lastID, proven, make(chan map[string]any, 1), make(chan string, 1)}
+	w.mu.Lock()
+	w.pending = r
+	w.mu.Unlock()
+	log := w.output.log
+	w.output.redirect(log, job.Console)
+	defer w.output.redirect(tailOnly(), nil)
+	defer context.AfterFunc(ctx, w.process.Kill)()
+
+	w.deliver(append(line, '\n'), r)
+	began := time.Now()
+	result, state, err := w.await(r, log)
+	if state != answered && ctx.Err() != nil {
+		err = ctx.Err()
+	}
+	w.lastID = job.ID
+	result.Output, result.Duration = log.Tail(outputKept), time.Since(began)
+	return result, state, err
+}
+
+// deliver writes a request. For a new worker it also waits until that is read,
+// so that loading libraries does not count against the first candidate.
+func (w *worker) deliver(line []byte, r *request) {
+	deadline := time.Now().Add(max(w.timeout, startUpAllowance))
+	stalled := time.AfterFunc(time.Until(deadline), w.process.Kill)
+	_, err := w.requests.Write(line)
+	stalled.Stop()
+	w.undelivered = err != nil
+	for w.lastID == "" && len(r.answer) == 0 && w.hasUnread() && time.Now().Before(deadline) {
+		select {
+		case <-w.process.Done():
+			return
+		case <-time.After(5 * time.Millisecond):
+		}
+	}
+}
+
+func (w *worker) await(r *request, log *sandbox.Log) (Result, progress, error) {
+	timeout := time.NewTimer(w.timeout)
+	defer timeout.Stop()
+	var complaint string
+	var patience <-chan time.Time
+	for misaddressed := r.misaddressed; ; {
+		select {
+		case object := <-r.answer:
+			result, _ := readObject(object)
+			return result, answered, nil
+		case complaint = <-misaddressed:
+			misaddressed, patience = nil, time.After(min(grace, w.timeout/2))
+		case <-patience:
+			return failure(CauseNoResult, "%s", complaint), unanswered, nil
+		case <-timeout.C:
+			return failure(CauseTimeout, "the worker timed out after %v; it must answer each line with one, and flush it", w.timeout), w.reached(), nil
+		case <-w.process.Done():
+			if len(r.answer) == 0 {
+				return w.postMortem(log)
+			}
+		}
+	}
+}
+
+func (w *worker) postMortem(log *sandbox.Log) (Result, progress, error) {
+	exit, err := w.process.Wait()
+	if err != nil {
+		return Result{}, unread, err
+	}
+	return exitFailure("the worker", exit, w.command, log.Tail(outputKept)), w.reached(), nil
+}
+
+func (w *worker) reached() progress {
+	if w.undelivered || w.hasUnread() {
+		return unread
+	}
+	return unanswered
+}
+
+func (w *worker) hasUnread() bool {
+	input := []unix.PollFd{{Fd: int32(w.input.Fd()), Events: unix.POLLIN}}
+	_, err := unix.Poll(input, 0)
+	return errors.Is(err, unix.EINTR) && w.hasUnread() || input[0].Revents&unix.POLLIN != 0
+}
+
+// dismiss closes the worker's input and gives it a moment to finish its files.
+func (w *worker) dismiss() {
+	w.requests.Close()
+	select {
+	case <-w.process.Done():
+	case <-time.After(grace):
+	}
+	w.kill()
+}
+
+func (w *worker) kill() {
+	w.process.Kill()
+	w.requests.Close()
+	w.input.Close()
+}
