@@ -42,6 +42,8 @@ type Run struct {
 	Budget   project.Budget `json:"budget"`
 	// MaxCycles is n_cycles, for a workflow that counts cycles.
 	MaxCycles int `json:"max_cycles,omitempty"`
+	// Branch is the number of the branch that a Branch/Level/Step run works on.
+	Branch int `json:"branch,omitempty"`
 	// Spent is true if the run finished because a budget ran out, not at its end node.
 	Spent bool `json:"spent,omitempty"`
 
@@ -61,6 +63,8 @@ type Run struct {
 	Baseline int `json:"baseline"`
 	// Noise is the standard deviation of one score, or 0 if repeats agree.
 	Noise float64 `json:"noise,omitempty"`
+	// NoisePairs counts the pairs of scores that Noise was estimated from.
+	NoisePairs int `json:"noise_pairs,omitempty"`
 	// Holdout is the holdout evaluator's verdict on experiment HoldoutOf.
 	Holdout   *evaluate.Result `json:"holdout,omitempty"`
 	HoldoutOf int              `json:"holdout_of,omitempty"`
@@ -107,6 +111,12 @@ type Experiment struct {
 	Title      string `json:"title,omitempty"`   // its hypothesis, in one line
 	Verdict    string `json:"verdict,omitempty"` // on that hypothesis
 
+	// Genome is what its kind needs to breed from it, if Candidate is not enough.
+	Genome json.RawMessage `json:"genome,omitempty"`
+	// Position is the strategy vector that its change really had, in a guided swarm.
+	Position []float64 `json:"position,omitempty"`
+
+	Improved   bool           `json:"improved,omitempty"` // on its first parent
 	Infeasible bool           `json:"infeasible,omitempty"`
 	Cause      evaluate.Cause `json:"cause,omitempty"`
 	Error      string         `json:"error,omitempty"`

@@ -1,0 +1,33 @@
+package ledger
+
+import (
+	"fmt"
+
+	"github.com/goccy/go-json"
+)
+
+// Save keeps a value under a name until it is dropped.
+func (b *Book) Save(name string, value any) error {
+	state, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return b.SaveCheckpoint(name, state)
+}
+
+// Load fills a value from Save, and reports whether there was one.
+func (b *Book) Load(name string, value any) (bool, error) {
+	state, err := b.Checkpoint(name)
+	if err != nil || state == nil {
+		return false, err
+	}
+	if err := json.Unmarshal(state, value); err != nil {
+		return false, fmt.Errorf("checkpoint %q: %w", name, err)
+	}
+	return true, nil
+}
+
+// Load is Book.Load, from outside.
+func (l *Ledger) Load(name string, value any) (bool, error) {
+	return Read(l, func(b *Book) (bool, error) { return b.Load(name, value) })
+}
