@@ -1,0 +1,146 @@
+package agents
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"cultivar/agents/secret"
+)
+
+const (
+	maxAttempts    = 3
+	defaultTimeout = 10 * time.Minute
+)
+
+// call is the state of one Agent.Call.
+type call struct {
+	Request
+	agent   *Agent
+	choice  Choice
+	backend Backend
+
+	conversation *Conversation
+	earlier      []Turn // nil until they are needed
+	refused      []Turn // this call's attempts so far
+	reply        Reply
+	abort        context.CancelCauseFunc // ends the current attempt
+
+	mu      sync.Mutex // guards what a back end reports while it runs
+	meter   meter
+	raw     capture
+	partial []byte // text that has not reached the end of its line
+	waiting bool   // OnWait has been told of a wait, and not of its end
+}
+
+func (c *call) run(ctx context.Context) error {
+	if fault := c.choice.validate(); fault != nil {
+		return fatal("correct the node's or the project's agent", "%v", fault)
+	}
+	if err := c.ensureDir(); err != nil {
+		return err
+	}
+	release := c.claimConversation()
+	defer release()
+	c.meter.price = c.choice.Price
+	prompt, err := c.firstPrompt()
+	if err != nil {
+		return err
+	}
+	for {
+		answer, err := c.askPatiently(ctx, prompt)
+		c.reply.Text = secret.Redact(answer)
+		if err != nil {
+			return err
+		}
+		fault := c.accept()
+		if fault == nil {
+			return nil
+		}
+		c.refused = append(c.refused, Turn{prompt, c.reply.Text})
+		if len(c.refused) == maxAttempts {
+			return failed("no usable reply in %d attempts: %v", maxAttempts, fault)
+		}
+		c.emit(EventNotice, "reply sent back: "+fault.Error())
+		prompt = fmt.Sprintf("Your reply could not be used: %v\n\nCorrect this and give the whole reply again.", fault)
+	}
+}
+
+func (c *call) firstPrompt() (string, error) {
+	prompt := c.Prompt
+	if len(c.Schema) > 0 {
+		if _, err := c.agent.schemas.compile(c.Schema); err != nil {
+			return "", fatal("correct the node's schema", "the JSON Schema is invalid: %v", err)
+		}
+		prompt += "\n\n" + schemaInstructions + string(c.Schema)
+	}
+	return prompt, nil
+}
+
+// accept checks the latest answer. Its error is meant for the agent.
+func (c *call) accept() (err error) {
+	if len(c.Schema) > 0 {
+		if c.reply.Value, err = c.agent.schemas.extract(c.Schema, c.reply.Text); err != nil {
+			return err
+		}
+	}
+	if c.Check != nil {
+		if err = c.Check(c.snapshot()); err != nil {
+			c.reply.Value = nil
+		}
+	}
+	return err
+}
+
+// ask makes one attempt, within the timeout and the allowance.
+func (c *call) ask(ctx context.Context, prompt string) (string, error) {
+	if err := c.meter.admit(c.Allowance, estimateTokens(len(prompt))); err != nil {
+		return "", err
+	}
+	timeout := cmp.Or(max(c.Timeout, 0), defaultTimeout)
+	ctx, c.abort = context.WithCancelCause(ctx)
+	defer c.abort(nil)
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, failed("no complete reply within the timeout of %v", timeout))
+	defer cancel()
+
+	answer, err := c.backend.ask(ctx, c, prompt)
+	c.flushText()
+	c.meter.settle()
+	if err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return answer, err
+}
+
+// sent records the exact text that a back end is about to send.
+func (c *call) sent(prompt string) {
+	prompt = secret.Redact(prompt)
+	if last := len(c.reply.Prompts) - 1; last < len(c.refused) || c.reply.Prompts[last] != prompt {
+		c.reply.Prompts = append(c.reply.Prompts, prompt)
+	}
+}
+
+func (c *call) snapshot() Reply {
+	reply := c.reply
+	reply.Model = c.choice.Label()
+	reply.Conversation = c.conversation
+	reply.Raw = secret.Redact(c.raw.String())
+	reply.Usage, reply.USD = c.meter.total()
+	return reply
+}
+
+// explain classifies an error, names the model in it and redacts it.
+func (c *call) explain(err error) error {
+	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	explained := Error{Kind: Failed, Message: err.Error()}
+	if known, ok := errors.AsType[*Error](err); ok {
+		explained = *known
+	}
+	explained.Message = secret.Redact(c.choice.Label() + ": " + explained.Message)
+	return &explained
+}
