@@ -1,0 +1,135 @@
+package guard
+
+import (
+	"bufio"
+	"crypto/rand"
+	"encoding/gob" // unlike JSON, it keeps file names that are not UTF-8
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const journalSuffix = ".journal"
+
+// journal is all that is needed to end a watch in another process.
+type journal struct {
+	Folder     string // relative to the vault, since a project may be moved or copied
+	Rules      Rules
+	Before     tree
+	ParentPerm uint32 // 0 unless the parent was locked
+}
+
+func (w *Watch) writeJournal() (err error) {
+	if w.Folder, err = filepath.Rel(w.vault.dir, w.index.folder); err != nil {
+		return err
+	}
+	file, err := create(filepath.Join(w.vault.private, rand.Text()+journalSuffix), 0o600)
+	if err != nil {
+		return err
+	}
+	w.file = file.Name()
+	buffered := bufio.NewWriter(file)
+	return errors.Join(gob.NewEncoder(buffered).Encode(w.journal), buffered.Flush(), file.Close())
+}
+
+// Recovery is the rollback of one interrupted watch.
+type Recovery struct {
+	Folder   string
+	Reverted []Change
+}
+
+// Recover rolls back the folders whose watch a crash interrupted. Watches of vaults
+// that are still open, in any process, are left alone.
+func (v *Vault) Recover() ([]Recovery, error) {
+	var recovered []Recovery
+	var problems []error
+	for _, private := range list(filepath.Dir(v.private), "") {
+		lock := lockOf(private)
+		if free, _ := lock.TryLock(); !free {
+			continue
+		}
+		for _, file := range list(private, journalSuffix) {
+			recovery, err := v.recoverWatch(file)
+			if problems = append(problems, err); len(recovery.Reverted) > 0 {
+				recovered = append(recovered, recovery)
+			}
+		}
+		problems = append(problems, removeIfDone(private), lock.Unlock())
+	}
+	return recovered, errors.Join(problems...)
+}
+
+func (v *Vault) recoverWatch(file string) (Recovery, error) {
+	w := &Watch{vault: v, file: file, from: heldIn(filepath.Dir(file))}
+	source, err := os.Open(file)
+	if err != nil {
+		return Recovery{}, err
+	}
+	defer source.Close()
+	if gob.NewDecoder(source).Decode(&w.journal) != nil {
+		return Recovery{}, os.Remove(file) // cut short, so its process never started
+	}
+	folder := filepath.Join(v.dir, w.Folder)
+	if _, err := os.Lstat(folder); errors.Is(err, fs.ErrNotExist) {
+		if w.ParentPerm != 0 {
+			_ = unlockParent(folder, w.ParentPerm) // it may be gone as well
+		}
+		return Recovery{}, os.Remove(file)
+	}
+	if w.Rules.Outlives {
+		v.mu.Lock()
+		defer v.mu.Unlock()
+		v.waiting[folder] = w
+		return Recovery{}, nil
+	}
+	w.index = &index{folder: folder}
+	result, err := w.Rollback()
+	if err != nil { // reported once, or it would stop every later run
+		err = errors.Join(err, os.Remove(file))
+	}
+	return Recovery{folder, result.Reverted}, err
+}
+
+// adopt returns the recovered watch that waits for a folder, if there is one.
+func (v *Vault) adopt(i *index) *Watch {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	w := v.waiting[i.folder]
+	if w != nil {
+		delete(v.waiting, i.folder)
+		w.index = i
+	}
+	return w
+}
+
+// Waiting reports whether Recover found a watch on the folder whose process may
+// still be running, which the next Watch will carry on.
+func (v *Vault) Waiting(folder string) bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if len(v.waiting) == 0 {
+		return false
+	}
+	folder, err := resolve(folder)
+	return err == nil && v.waiting[folder] != nil
+}
+
+func removeIfDone(private string) error {
+	if len(list(private, journalSuffix)) > 0 {
+		return nil
+	}
+	return os.RemoveAll(private)
+}
+
+// list returns the paths in a folder that end in suffix; none if it cannot be read.
+func list(folder, suffix string) (paths []string) {
+	files, _ := os.ReadDir(folder)
+	for _, file := range files {
+		if strings.HasSuffix(file.Name(), suffix) {
+			paths = append(paths, filepath.Join(folder, file.Name()))
+		}
+	}
+	return paths
+}
