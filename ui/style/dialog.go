@@ -1,0 +1,149 @@
+package style
+
+import (
+	"errors"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+)
+
+// DialogWidth suits a question or a short form.
+const DialogWidth = 460
+
+// Dialog is a modal card with a title, a body and a row of buttons.
+type Dialog struct {
+	popup   *widget.PopUp
+	buttons *fyne.Container
+	// OnClosed is called when it is hidden, however that came about.
+	OnClosed func()
+}
+
+// Choice is a dialog's button. It closes the dialog, then calls Do, which may be nil.
+type Choice struct {
+	Label string
+	Do    func()
+}
+
+// Cancel is the choice that does nothing.
+var Cancel = Choice{Label: "Cancel"}
+
+// ShowDialog opens a dialog. The last choice is the primary one. Escape picks the first.
+func ShowDialog(window fyne.Window, title string, width float32, body fyne.CanvasObject, choices ...Choice) *Dialog {
+	HideTooltip()
+	d := &Dialog{buttons: Row(Gap)}
+	content := Sized(width, 0, Pad(Wide-Tight, Margin+2, Column(Margin+2, Title(title).Elided(), body, d.buttons)))
+	d.popup = widget.NewModalPopUp(content, window.Canvas())
+	d.SetChoices(choices...)
+	d.popup.Show()
+	d.Fit()
+	return d
+}
+
+// SetChoices replaces the buttons.
+func (d *Dialog) SetChoices(choices ...Choice) {
+	buttons := []fyne.CanvasObject{Grow()}
+	for i, choice := range choices {
+		button := NewButton(choice.Label, "", func() {
+			d.Hide()
+			if choice.Do != nil {
+				choice.Do()
+			}
+		})
+		if i == len(choices)-1 && choice.Label != Cancel.Label {
+			button.Primary()
+		}
+		buttons = append(buttons, button)
+	}
+	Replace(d.buttons, buttons...)
+	openDialogs[d.popup] = d
+}
+
+// Fit sizes the dialog to its body. Wrapped text knows its height only once it has a width.
+func (d *Dialog) Fit() {
+	for range 2 {
+		d.popup.Resize(d.popup.MinSize())
+		d.popup.Refresh()
+	}
+}
+
+// Hide closes the dialog.
+func (d *Dialog) Hide() {
+	if openDialogs[d.popup] == nil {
+		return
+	}
+	delete(openDialogs, d.popup)
+	d.popup.Hide()
+	if d.OnClosed != nil {
+		d.OnClosed()
+	}
+}
+
+var openDialogs = map[fyne.CanvasObject]*Dialog{}
+
+// AnswerDialog lets Escape and Return answer the dialog on top, if there is one.
+func AnswerDialog(on fyne.Canvas, key fyne.KeyName) {
+	d := openDialogs[on.Overlays().Top()]
+	if d == nil || len(d.buttons.Objects) < 2 {
+		return
+	}
+	switch buttons := d.buttons.Objects[1:]; key {
+	case fyne.KeyEscape:
+		buttons[0].(*Button).Tapped(nil)
+	case fyne.KeyReturn, fyne.KeyEnter:
+		buttons[len(buttons)-1].(*Button).Tapped(nil)
+	}
+}
+
+// Ask puts a question in words.
+func Ask(window fyne.Window, title, text string, choices ...Choice) *Dialog {
+	return ShowDialog(window, title, DialogWidth, NewParagraph(text, Foreground), choices...)
+}
+
+// AskText asks for one line of text.
+func AskText(window fyne.Window, title, initial, action string, done func(string)) {
+	entry := &dialogEntry{on: window.Canvas()}
+	entry.ExtendBaseWidget(entry)
+	entry.SetText(initial)
+	ShowDialog(window, title, DialogWidth, entry, Cancel, Choice{action, func() { done(entry.Text) }})
+	window.Canvas().Focus(entry)
+	entry.TypedShortcut(&fyne.ShortcutSelectAll{})
+}
+
+type dialogEntry struct {
+	widget.Entry
+	on fyne.Canvas
+}
+
+func (e *dialogEntry) TypedKey(event *fyne.KeyEvent) {
+	e.Entry.TypedKey(event)
+	AnswerDialog(e.on, event.Name)
+}
+
+// ShowError says what could not be done, and why. It does nothing if err is nil.
+func ShowError(window fyne.Window, title string, err error) {
+	if err == nil {
+		return
+	}
+	text := err.Error()
+	var body fyne.CanvasObject = NewParagraph(text, Foreground)
+	if caught, ok := errors.AsType[*Panic](err); ok {
+		text += "\n\n" + string(caught.Stack)
+	}
+	if len(text) > 700 {
+		body = Excerpt(Prose(text), 260)
+	}
+	ShowDialog(window, title, DialogWidth+80, body, Choice{Label: "Close"})
+}
+
+// Excerpt shows a document in an outlined box of a fixed height.
+func Excerpt(document Document, height float32) *fyne.Container {
+	view := NewCodeView()
+	view.SetDocument(document)
+	return Boxed(view, height)
+}
+
+// Boxed outlines a view and fixes its height.
+func Boxed(view fyne.CanvasObject, height float32) *fyne.Container {
+	return Sized(0, height, container.NewStack(NewBox(Panel, Border, 6), Pad(1, 1, view)))
+}
