@@ -126,6 +126,8 @@ type Experiment struct {
 	Unconfirmed bool `json:"unconfirmed,omitempty"`
 	// Inherited experiments were scored before this run, and cost it nothing.
 	Inherited bool `json:"inherited,omitempty"`
+	// Origin is where an earlier run keeps an inherited experiment's evidence.
+	Origin *Origin `json:"origin,omitempty"`
 	// Reserved is true while it holds an evaluation of the budget that has not ended.
 	Reserved bool `json:"reserved,omitempty"`
 
@@ -136,6 +138,12 @@ type Experiment struct {
 	RunTokens  int           `json:"run_tokens,omitempty"`
 	RunUSD     float64       `json:"run_usd,omitempty"`
 	Duration   time.Duration `json:"duration,omitempty"` // of its evaluation
+}
+
+// Origin names an experiment of another run.
+type Origin struct {
+	Run int `json:"run"`
+	Seq int `json:"seq"`
 }
 
 // Done reports whether the experiment is scored or has failed.

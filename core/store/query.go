@@ -64,9 +64,19 @@ func (q queries) Definition(run int) (Definition, error) {
 	return first(bodies[Definition](q, "SELECT body FROM definitions WHERE run = ?", run))
 }
 
-// Notes returns an experiment's evidence, oldest first. Seq 0 holds what belongs to no experiment.
+// Notes returns an experiment's evidence, oldest first, with any from the run that
+// it was inherited from. Seq 0 holds what belongs to no experiment.
 func (q queries) Notes(run, seq int) ([]Note, error) {
-	return bodies[Note](q, "SELECT body FROM notes WHERE experiment = ? ORDER BY id", key(run, seq))
+	notes, err := bodies[Note](q, "SELECT body FROM notes WHERE experiment = ? ORDER BY id", key(run, seq))
+	if err != nil || seq == 0 {
+		return notes, err
+	}
+	e, err := q.Experiment(run, seq)
+	if err != nil || e.Origin == nil {
+		return notes, err
+	}
+	earlier, err := q.Notes(e.Origin.Run, e.Origin.Seq)
+	return append(earlier, notes...), err
 }
 
 // Experiment returns one experiment of a run.
@@ -94,9 +104,16 @@ func (q queries) EachExperiment(run int, visit func(*Experiment)) error {
 	return q.eachExperiment(visit, "key > ? AND key < ? ORDER BY key", key(run, 0), key(run+1, 0))
 }
 
-// Recent returns up to limit experiments of a run that precede seq, newest first.
-func (q queries) Recent(run, seq, limit int) ([]*Experiment, error) {
-	return q.experiments("key > ? AND key < ? ORDER BY key DESC LIMIT ?", key(run, 0), key(run, seq), limit)
+// Folders returns the newest experiments with a folder in runs from to last. If
+// improved is set, they are those that did, or did not, improve on their parents.
+func (q queries) Folders(from, last int, improved *bool, limit int) ([]*Experiment, error) {
+	outcome := ""
+	if improved != nil && *improved {
+		outcome = "details ->> 'improved' = 1 AND "
+	} else if improved != nil {
+		outcome = "details ->> 'improved' IS NULL AND "
+	}
+	return q.experiments(outcome+"dir IS NOT NULL AND key > ? AND key < ? ORDER BY key DESC LIMIT ?", key(from, 0), key(last+1, 0), limit)
 }
 
 func (q queries) experiments(where string, args ...any) (found []*Experiment, err error) {

@@ -35,6 +35,7 @@ CREATE TABLE experiments (
 );
 CREATE INDEX experiments_updated ON experiments (key >> 40, revision) WHERE revision IS NOT NULL;
 CREATE INDEX experiments_by_dir ON experiments (dir) WHERE dir IS NOT NULL;
+CREATE INDEX experiments_by_outcome ON experiments (details ->> 'improved') WHERE dir IS NOT NULL;
 CREATE TABLE notes (id INTEGER PRIMARY KEY, experiment INTEGER NOT NULL, body TEXT NOT NULL);
 CREATE INDEX notes_by_experiment ON notes (experiment);
 CREATE TABLE generations (id INTEGER PRIMARY KEY, run INTEGER NOT NULL, body TEXT NOT NULL);

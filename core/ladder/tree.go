@@ -1,0 +1,57 @@
+package ladder
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// seedBranch holds the seed, which is no experiment.
+const seedBranch = "Branch_example"
+
+// Folders lists every experiment folder in a project's branches, relative to it, in order.
+func Folders(root string) []string {
+	var dirs []string
+	branches, _ := os.ReadDir(root) // what cannot be read holds no experiments
+	for _, branch := range branches {
+		if !strings.HasPrefix(branch.Name(), "Branch") || branch.Name() == seedBranch {
+			continue
+		}
+		entries, _ := os.ReadDir(filepath.Join(root, branch.Name()))
+		for _, entry := range entries {
+			if strings.HasPrefix(entry.Name(), "exp") && entry.IsDir() {
+				dirs = append(dirs, filepath.Join(branch.Name(), entry.Name()))
+			}
+		}
+	}
+	positions := make(map[string]Position, len(dirs))
+	for _, dir := range dirs {
+		positions[dir], _ = Parse(filepath.Base(dir))
+	}
+	slices.SortFunc(dirs, func(a, b string) int { return cmp.Or(Compare(positions[a], positions[b]), cmp.Compare(a, b)) })
+	return dirs
+}
+
+// FindParent resolves the parent_exp of the experiment in dir: as a path in the
+// project, a sibling, or a name that says its branch. It returns "" if it names
+// no experiment, as the seed's names do not.
+func FindParent(root, dir, parent string) string {
+	name := filepath.Base(parent)
+	places := []string{filepath.Clean(parent), filepath.Join(filepath.Dir(dir), name)}
+	if at := strings.LastIndex(name, "exp"); at >= 0 {
+		if position, ok := Parse(name[at:]); ok {
+			places = append(places, position.Dir())
+		}
+	}
+	for _, place := range places {
+		if parent == "" || place == dir || !filepath.IsLocal(place) || !strings.HasPrefix(filepath.Base(place), "exp") || filepath.Dir(place) == seedBranch {
+			continue
+		}
+		if info, err := os.Stat(filepath.Join(root, place)); err == nil && info.IsDir() {
+			return place
+		}
+	}
+	return ""
+}
