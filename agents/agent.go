@@ -42,6 +42,8 @@ type Agent struct {
 	keyring []string // the variables whose keys are in the keyring
 	schemas schemaCache
 	inUse   sync.Map // the IDs of the conversations that calls are writing
+
+	refusedFields sync.Map // of refusedField
 }
 
 // Open returns an Agent for a project's config, completed by the user's Settings.

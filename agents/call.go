@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"cultivar/agents/edit"
 	"cultivar/agents/secret"
 )
 
@@ -56,9 +57,9 @@ func (c *call) run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		fault := c.accept()
-		if fault == nil {
-			return nil
+		fault, err := c.accept(answer)
+		if fault == nil || err != nil {
+			return err
 		}
 		c.refused = append(c.refused, Turn{prompt, c.reply.Text})
 		if len(c.refused) == maxAttempts {
@@ -71,6 +72,13 @@ func (c *call) run(ctx context.Context) error {
 
 func (c *call) firstPrompt() (string, error) {
 	prompt := c.Prompt
+	if c.backend.noTools && len(c.Files) > 0 || c.editsByText() {
+		files, err := c.folder().Describe()
+		if err != nil {
+			return "", err
+		}
+		prompt += "\n\n" + files
+	}
 	if len(c.Schema) > 0 {
 		if _, err := c.agent.schemas.compile(c.Schema); err != nil {
 			return "", fatal("correct the node's schema", "the JSON Schema is invalid: %v", err)
@@ -80,19 +88,40 @@ func (c *call) firstPrompt() (string, error) {
 	return prompt, nil
 }
 
-// accept checks the latest answer. Its error is meant for the agent.
-func (c *call) accept() (err error) {
+func (c *call) editsByText() bool { return c.backend.noTools && c.MayWrite != nil && !c.ReadOnly }
+
+func (c *call) folder() edit.Folder {
+	folder := edit.Folder{Dir: c.Dir, Shown: c.Files, Required: c.NeedEdit}
+	if c.editsByText() {
+		folder.MayWrite = c.MayWrite
+	}
+	return folder
+}
+
+// accept checks an answer and makes its edits. A fault is for the agent to correct.
+func (c *call) accept(answer string) (fault, err error) {
+	reply := c.snapshot()
 	if len(c.Schema) > 0 {
-		if c.reply.Value, err = c.agent.schemas.extract(c.Schema, c.reply.Text); err != nil {
-			return err
+		if reply.Value, fault = c.agent.schemas.extract(c.Schema, reply.Text); fault != nil {
+			return fault, nil
 		}
 	}
+	var change edit.Change
+	if c.editsByText() {
+		if change, err = c.folder().Apply(answer); errors.As(err, new(edit.Refusal)) {
+			return err, nil
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	reply.Edited = change.Paths
 	if c.Check != nil {
-		if err = c.Check(c.snapshot()); err != nil {
-			c.reply.Value = nil
+		if fault = c.Check(reply); fault != nil {
+			return fault, change.Undo()
 		}
 	}
-	return err
+	c.reply.Value, c.reply.Edited = reply.Value, reply.Edited
+	return nil, nil
 }
 
 // ask makes one attempt, within the timeout and the allowance.

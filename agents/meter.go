@@ -82,6 +82,10 @@ func (m *meter) admit(allowance Allowance, input int) error {
 	if m.room(allowance, input) > 0 {
 		return nil
 	}
+	return m.spent()
+}
+
+func (m *meter) spent() error {
 	usage := m.settled.Add(m.current)
 	return &Error{
 		Kind:    Spent,
@@ -117,4 +121,11 @@ func (c *call) count(usage Usage) {
 	if err := c.meter.admit(c.Allowance, 0); err != nil {
 		c.abort(err)
 	}
+}
+
+// bill reports what the back end says that the current attempt has cost so far.
+func (c *call) bill(usd float64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.meter.currentBilled = new(max(usd, 0))
 }

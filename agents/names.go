@@ -3,6 +3,8 @@ package agents
 import (
 	"cmp"
 	"strings"
+
+	"cultivar/agents/bandit"
 )
 
 // ParseModel splits a model's name, as a node or AgentCommander writes it, into a
@@ -43,6 +45,15 @@ func (c Config) Choices() []Choice {
 		choices[i] = c.complete(choice)
 	}
 	return choices
+}
+
+// Arms returns the choices for a bandit to pick from. A picked name serves as Request.Model.
+func (c Config) Arms() []bandit.Arm {
+	var arms []bandit.Arm
+	for _, choice := range c.Choices() {
+		arms = append(arms, bandit.Arm{Name: choice.Label(), Weight: choice.Weight})
+	}
+	return arms
 }
 
 // Resolve returns the choice that a request's back end and model stand for.

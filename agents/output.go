@@ -2,6 +2,7 @@ package agents
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 
 	"cultivar/agents/secret"
@@ -65,6 +66,9 @@ func clip(text string, limit int) string {
 	}
 	return strings.ToValidUTF8(text[:limit/2]+omission+text[len(text)-limit/2:], "")
 }
+
+// quote shows the start of something unexpected.
+func quote(text string) string { return fmt.Sprintf("%.200q", secret.Redact(text)) }
 
 // keepRaw adds to the reply's Raw.
 func (c *call) keepRaw(data []byte) {

@@ -28,26 +28,3 @@ func (c *call) ensureDir() error {
 	c.Dir, c.ReadOnly = filepath.Join(os.TempDir(), "cultivar-empty-"+filepath.Base(StateDir(userPath()))), true
 	return os.MkdirAll(c.Dir, 0o700)
 }
-
-// imagePaths returns the request's images as absolute paths.
-func (c *call) imagePaths() []string {
-	paths := slices.Clone(c.Images)
-	for i, path := range paths {
-		if !filepath.IsAbs(path) {
-			paths[i] = filepath.Join(c.Dir, path)
-		}
-	}
-	return paths
-}
-
-// withImages names the images after a prompt, for an agent that can open files.
-func (c *call) withImages(prompt string) string {
-	if len(c.Images) == 0 || len(c.refused) > 0 {
-		return prompt
-	}
-	prompt += "\n\nLook at these images:"
-	for _, path := range c.imagePaths() {
-		prompt += "\n" + path
-	}
-	return prompt
-}

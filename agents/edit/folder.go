@@ -1,0 +1,161 @@
+// Package edit lets a model that has no tools work on a folder: it shows files in
+// a prompt, and applies the search/replace blocks and whole files of the reply.
+package edit
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+	"unicode/utf8"
+)
+
+// Limits on the text that is shown or edited.
+const (
+	MaxFileBytes  = 1 << 20
+	MaxShownBytes = 2 << 20
+)
+
+// Folder is what a model may see and change. Paths are relative, with forward slashes.
+type Folder struct {
+	Dir      string
+	Shown    []string
+	MayWrite func(path string) bool // nil allows nothing
+	// Required makes a reply that changes nothing an error.
+	Required bool
+}
+
+const instructions = `To change a file, write its path on a line of its own and then one or more blocks of this form:
+
+path/to/file
+<<<<<<< SEARCH
+lines copied exactly from the file, enough to match one place only
+=======
+the lines that replace them
+>>>>>>> REPLACE
+
+To create a file or rewrite all of it, write its path on a line of its own and then its complete content in a code fence.`
+
+// Describe returns the files and the rules for editing them, to go in a prompt.
+func (f Folder) Describe() (string, error) {
+	root, err := os.OpenRoot(f.Dir)
+	if err != nil {
+		return "", err
+	}
+	defer root.Close()
+	var text strings.Builder
+	for _, name := range f.Shown {
+		file, err := read(root, name)
+		if err == nil && text.Len()+len(file.content) > MaxShownBytes {
+			err = errors.New("there is no room for it")
+		}
+		switch {
+		case err != nil:
+			fmt.Fprintf(&text, "%s is not shown: %v.\n\n", name, err)
+		case !file.exists:
+			fmt.Fprintf(&text, "%s does not exist yet.\n\n", name)
+		default:
+			f.show(&text, name, file.content)
+		}
+	}
+	if f.MayWrite != nil {
+		text.WriteString(instructions)
+	}
+	return strings.TrimSpace(text.String()), nil
+}
+
+func (f Folder) show(text *strings.Builder, name, content string) {
+	fence := "```"
+	for strings.Contains(content, fence) {
+		fence += fence
+	}
+	if !f.mayWrite(name) {
+		name += " (read-only)"
+	}
+	fmt.Fprintf(text, "%s\n%s\n%s\n%s\n\n", name, fence, strings.TrimSuffix(styleOf(content).strip(content), "\n"), fence)
+}
+
+func (f Folder) mayWrite(name string) bool { return f.MayWrite != nil && f.MayWrite(name) }
+
+// file is a file's state at one time.
+type file struct {
+	exists  bool
+	content string
+	mode    fs.FileMode
+}
+
+// read refuses links even within the folder, where one could lead from a file
+// that may be written to one that may not.
+func read(root *os.Root, name string) (file, error) {
+	var info fs.FileInfo
+	walked := ""
+	for part := range strings.SplitSeq(name, "/") {
+		walked = path.Join(walked, part)
+		var err error
+		if info, err = root.Lstat(walked); errors.Is(err, fs.ErrNotExist) {
+			return file{mode: 0o644}, nil
+		} else if err != nil {
+			return file{}, err
+		} else if info.Mode()&fs.ModeSymlink != 0 {
+			return file{}, fmt.Errorf("%s is a link", walked)
+		}
+	}
+	if !info.Mode().IsRegular() {
+		return file{}, errors.New("it is not an ordinary file")
+	}
+	if info.Size() > MaxFileBytes {
+		return file{}, fmt.Errorf("it is larger than %d MiB", MaxFileBytes>>20)
+	}
+	data, err := root.ReadFile(name)
+	content := string(data)
+	if !utf8.ValidString(content) || strings.ContainsRune(content, 0) {
+		return file{}, errors.New("it is not UTF-8 text")
+	}
+	return file{exists: true, content: content, mode: info.Mode().Perm()}, err
+}
+
+// write replaces the file rather than writing into it, since it may be a hard link to a parent's.
+func write(root *os.Root, name string, state file) error {
+	if !state.exists {
+		return root.Remove(name)
+	}
+	if err := root.MkdirAll(path.Dir(name), 0o755); err != nil {
+		return err
+	}
+	temporary := path.Join(path.Dir(name), ".edit-"+rand.Text())
+	err := root.WriteFile(temporary, []byte(state.content), state.mode)
+	if err == nil {
+		err = root.Rename(temporary, name)
+	}
+	if err != nil {
+		_ = root.Remove(temporary) // it may never have been made
+	}
+	return err
+}
+
+// style is what a file has that a model would neither see nor repeat.
+type style struct{ mark, crlf bool }
+
+const byteOrderMark = "\ufeff"
+
+func styleOf(content string) style {
+	crlf := strings.Count(content, "\r\n")
+	return style{strings.HasPrefix(content, byteOrderMark), 2*crlf > strings.Count(content, "\n")}
+}
+
+func (s style) strip(content string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(content, byteOrderMark), "\r\n", "\n")
+}
+
+func (s style) restore(content string) string {
+	if s.crlf {
+		content = strings.ReplaceAll(content, "\n", "\r\n")
+	}
+	if s.mark {
+		content = byteOrderMark + content
+	}
+	return content
+}

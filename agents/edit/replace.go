@@ -1,0 +1,93 @@
+package edit
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+var errNotFound = errors.New("the SEARCH text is not in the file; copy it exactly from the file as shown")
+
+// replace changes the one place in content that holds search. It forgives what
+// models get wrong without changing the meaning: spaces at the ends of lines, a
+// uniform shift of indentation, and quoting only a part of a line.
+func replace(content, search, replacement string) (string, error) {
+	if strings.TrimSpace(search) == "" {
+		if strings.TrimSpace(content) != "" {
+			return "", errors.New("the SEARCH text is empty, but the file is not")
+		}
+		return replacement, nil
+	}
+	lines, wanted := splitLines(content), splitLines(search)
+	for _, normal := range []func(string) string{func(line string) string { return line }, trimEnd, strings.TrimSpace} {
+		at, err := locate(normalised(lines, normal), normalised(wanted, normal))
+		if errors.Is(err, errNotFound) {
+			continue
+		} else if err != nil {
+			return "", err
+		}
+		if shift, uniform := missingIndent(lines[at:], wanted); uniform {
+			return joinLines(lines[:at]) + indented(replacement, shift) + joinLines(lines[at+len(wanted):]), nil
+		}
+	}
+	search = strings.TrimSuffix(search, "\n")
+	if _, err := locate(content, search); err != nil {
+		return "", err
+	}
+	return strings.Replace(content, search, strings.TrimSuffix(replacement, "\n"), 1), nil
+}
+
+// locate counts the newlines before the only occurrence of part.
+func locate(text, part string) (int, error) {
+	first := strings.Index(text, part)
+	if first < 0 {
+		return 0, errNotFound
+	}
+	line := strings.Count(text[:first], "\n")
+	if strings.Contains(text[first+1:], part) {
+		return 0, fmt.Errorf("the SEARCH text matches line %d and a later place; include more lines, so that it matches only one", line+1)
+	}
+	return line, nil
+}
+
+// normalised puts a newline before and after every line, so that only whole lines match.
+func normalised(lines []string, normal func(string) string) string {
+	var text strings.Builder
+	text.WriteByte('\n')
+	for _, line := range lines {
+		text.WriteString(normal(line))
+		text.WriteByte('\n')
+	}
+	return text.String()
+}
+
+// missingIndent returns the indentation that every wanted line lacks.
+func missingIndent(lines, wanted []string) (shift string, uniform bool) {
+	known := false
+	for i, want := range wanted {
+		if strings.TrimSpace(want) == "" {
+			continue
+		}
+		margin, found := strings.CutSuffix(trimEnd(lines[i]), trimEnd(want))
+		if !found || known && margin != shift {
+			return "", false
+		}
+		shift, known = margin, true
+	}
+	return shift, true
+}
+
+func indented(text, shift string) string {
+	var result strings.Builder
+	for line := range strings.Lines(text) {
+		if strings.TrimSpace(line) != "" {
+			result.WriteString(shift)
+		}
+		result.WriteString(line)
+	}
+	return result.String()
+}
+
+func splitLines(text string) []string { return strings.Split(strings.TrimSuffix(text, "\n"), "\n") }
+
+func trimEnd(line string) string { return strings.TrimRight(line, " \t") }
