@@ -43,7 +43,7 @@ func openBook(journal *store.Journal) (*Book, error) {
 }
 
 func (b *Book) remember(e *store.Experiment) {
-	if len(e.Candidate) == 0 || e.Inherited || e.Cause == evaluate.CauseRejected && e.Evaluation == 0 {
+	if len(e.Candidate) == 0 {
 		return
 	}
 	if key := fingerprintOf(e.Candidate); b.cache[key] == 0 {
@@ -128,6 +128,14 @@ func (b *Book) Apply(e *store.Experiment, result evaluate.Result) {
 	e.Infeasible, e.Cause, e.Error, e.Metrics = result.Infeasible, result.Cause, result.Error, result.Metrics
 	e.Unsealed, e.Duration = result.Unsealed, result.Duration
 	e.Elapsed, e.RunTokens, e.RunUSD = b.Now(), b.Run.Tokens, b.Run.USD
+}
+
+// Reject fails an experiment without evaluating it, at no cost to the budget.
+func (b *Book) Reject(seq int, reason string) (*store.Experiment, error) {
+	return b.Update(seq, func(e *store.Experiment) {
+		b.Apply(e, evaluate.Result{Cause: evaluate.CauseRejected, Error: reason})
+		b.Waive(e)
+	})
 }
 
 // Note adds to an experiment's evidence.

@@ -97,8 +97,15 @@ func (b *Book) Reserve(e *store.Experiment) error {
 	return nil
 }
 
-// Refund gives back an evaluation that was not needed.
-func (b *Book) Refund(e *store.Experiment) {
+// Waive gives back the evaluation of an experiment that did not need it.
+func (b *Book) Waive(e *store.Experiment) {
+	if e.Reserved {
+		e.Free, e.Evaluation = true, b.Run.Evaluations
+	}
+	b.release(e)
+}
+
+func (b *Book) release(e *store.Experiment) {
 	if e.Reserved {
 		b.reserved--
 		e.Reserved = false
@@ -107,7 +114,8 @@ func (b *Book) Refund(e *store.Experiment) {
 
 // Charge counts the evaluation that an experiment has just had.
 func (b *Book) Charge(e *store.Experiment) {
-	b.Refund(e)
+	b.release(e)
+	e.Free = false
 	b.Run.Evaluations++
 	if e.Status == store.StatusFailed {
 		b.Run.Failures++
@@ -116,13 +124,10 @@ func (b *Book) Charge(e *store.Experiment) {
 
 // Allot sets aside up to n evaluations for a caller that records them in bulk,
 // and returns how many. Use gives them back.
-func (b *Book) Allot(n int) (int, error) {
-	if err := b.Affordable(); err != nil {
-		return 0, err
-	}
+func (b *Book) Allot(n int) int {
 	n = min(n, b.EvaluationsLeft())
 	b.reserved += n
-	return n, nil
+	return n
 }
 
 // Use counts evaluations out of an allotment, and frees the rest.
@@ -179,6 +184,9 @@ func (b *Book) EndCall(allowance Allowance) {
 func (b *Book) RecordCall(seq int, node string, call store.Call) error {
 	b.Run.Calls++
 	b.Run.Tokens += call.Tokens
+	if call.Error == "" {
+		b.Run.Answered++
+	}
 	if call.USD != nil {
 		b.Run.USD += *call.USD
 	} else {

@@ -56,6 +56,7 @@ type Run struct {
 	Calls       int           `json:"calls"`
 	Tokens      int           `json:"tokens"`
 	USD         float64       `json:"usd"`
+	Answered int `json:"answered"` // calls that got a usable reply
 	Unpriced    int           `json:"unpriced"` // calls whose cost is unknown and not in USD
 	Elapsed     time.Duration `json:"elapsed"`  // while not paused or stopped
 
@@ -128,6 +129,8 @@ type Experiment struct {
 	Inherited bool `json:"inherited,omitempty"`
 	// Origin is where an earlier run keeps an inherited experiment's evidence.
 	Origin *Origin `json:"origin,omitempty"`
+	// Free marks one that cost no evaluation: it was rejected first, or came from the cache.
+	Free bool `json:"free,omitempty"`
 	// Reserved is true while it holds an evaluation of the budget that has not ended.
 	Reserved bool `json:"reserved,omitempty"`
 

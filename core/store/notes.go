@@ -53,6 +53,8 @@ type Call struct {
 	Duration time.Duration `json:"duration"`
 	// Conversation is what the back end needs to go on from this reply.
 	Conversation string `json:"conversation,omitempty"`
+	// Continues is the Conversation of the call that it went on from.
+	Continues string `json:"continues,omitempty"`
 }
 
 // Prediction is a hypothesis, as declared before the evaluation.
