@@ -1,0 +1,87 @@
+package expression
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"cultivar/optimizers"
+)
+
+// cpuLimit stands for 10 s on two cores, less a fifth for the work that one core does alone.
+const cpuLimit = 16 * time.Second
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // cannot fail for this process
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// eachLaw runs a sub-benchmark named SET/LAW for each formula of the textbook,
+// and prints how many of each set it solved. FORMULA_SEED sets the search's seed.
+func eachLaw(b *testing.B, noise func(*rand.Rand, []float64), solved func(*testing.B, *trial, law) bool) {
+	seed := must(strconv.ParseUint(cmp.Or(os.Getenv("FORMULA_SEED"), "1"), 10, 64))
+	wins, tries := map[string]int{}, map[string]int{}
+	for _, line := range strings.Split(strings.TrimSpace(string(must(os.ReadFile("testdata/textbook.tsv")))), "\n")[1:] {
+		fields := strings.Split(line, "\t")
+		set, l := fields[0], newLaw(fields[2], fields[3])
+		b.Run(set+"/"+fields[1], func(b *testing.B) {
+			csv, start := l.csv(1000, noise), cpuTime()
+			r := newTrial(must(open(b, csv, "")), optimizers.Settings{Seed: seed})
+			won := solved(b, r, l)
+			if tries[set]++; won {
+				wins[set]++
+			}
+			b.ReportMetric((cpuTime() - start).Seconds(), "cpu-s")
+			b.ReportMetric(float64(r.scored), "formulas")
+			b.Logf("solved %t, error %.2g: %s", won, r.best.Error, r.text())
+		})
+	}
+	fmt.Println("solved", wins, "of", tries)
+}
+
+// BenchmarkRecovery needs -benchtime 1x, as do the others here.
+func BenchmarkRecovery(b *testing.B) {
+	eachLaw(b, nil, func(_ *testing.B, r *trial, l law) bool {
+		for end := cpuTime() + cpuLimit; cpuTime() < end && r.scored < DefaultEvaluations && r.generation(); {
+		}
+		return r.recovered(l)
+	})
+}
+
+// BenchmarkNoise goes on after finding the law, so that an overfitted formula has time to displace it.
+func BenchmarkNoise(b *testing.B) {
+	solved := func(b *testing.B, r *trial, l law) bool {
+		for end := cpuTime() + cpuLimit/4; cpuTime() < end && r.generation(); {
+		}
+		return r.matches(b, l)
+	}
+	b.Run("proportional", func(b *testing.B) { eachLaw(b, proportionalNoise, solved) })
+	b.Run("even", func(b *testing.B) { eachLaw(b, evenNoise, solved) })
+}
+
+// BenchmarkRows reads a file, searches, and measures every new best formula on the held-out rows.
+func BenchmarkRows(b *testing.B) {
+	l := newLaw("m/sqrt(1-v**2/c**2)", "m:1:5 v:1:2 c:3:10")
+	for _, rows := range []int{10_000, 100_000, 1_000_000} {
+		b.Run(strconv.Itoa(rows), func(b *testing.B) {
+			csv, start := l.csv(rows, nil), cpuTime()
+			r := newTrial(must(open(b, csv, "")), optimizers.Settings{Seed: 1})
+			b.ReportMetric((cpuTime() - start).Seconds(), "reading-cpu-s")
+			for described := r.best.Fitness; r.scored < DefaultEvaluations && r.generation(); described = r.best.Fitness {
+				if r.best.Fitness > described {
+					r.Describe(r.best)
+				}
+			}
+			if b.ReportMetric((cpuTime() - start).Seconds(), "cpu-s"); !r.recovered(l) {
+				b.Errorf("found %s", r.text())
+			}
+		})
+	}
+}

@@ -1,0 +1,290 @@
+package evolve
+
+import (
+	"slices"
+
+	"cultivar/core/candidates/expression/formula"
+)
+
+// edit changes a formula, which is the caller's own copy, in place.
+type edit struct {
+	name   string
+	weight int
+	apply  func(w *workshop, f *formula.Sum)
+	// opens marks the edits that leave an open term for the fit to complete.
+	opens bool
+}
+
+var edits = []edit{
+	{"add factor", 24, addFactor, false},
+	{"add term", 6, addTerm, false},
+	{"replace factor", 8, replaceFactor, false},
+	{"remove", 8, remove, false},
+	{"change power", 7, changePower, false},
+	{"change input", 4, changeInput, false},
+	{"change function", 3, changeFunction, false},
+	{"shift input", 5, shiftInput, false},
+	{"wrap", 6, wrap, false},
+	{"rearrange", 3, rearrange, false},
+	{"refit", 2, func(*workshop, *formula.Sum) {}, false},
+	{"grow sum", 12, growSum, true},
+	{"grow factor", 10, growFactor, true},
+	{"grow under power", 5, growUnderPower, true},
+}
+
+func (w *workshop) edit() edit {
+	total := 0
+	for _, e := range edits {
+		total += e.weight
+	}
+	roll := w.rng.IntN(total)
+	return edits[slices.IndexFunc(edits, func(e edit) bool {
+		roll -= e.weight
+		return roll < 0
+	})]
+}
+
+// term picks a term of f, an outermost one more often.
+func (w *workshop) term(f *formula.Sum) *formula.Term {
+	if w.chance(0.35) {
+		return &(*f)[w.rng.IntN(len(*f))]
+	}
+	return pick(w, f.Terms()...)
+}
+
+// factorOf picks a factor of f that passes a test, or a spare one if none does.
+func (w *workshop) factorOf(f formula.Sum, wanted func(formula.Factor) bool) *formula.Factor {
+	var found []*formula.Factor
+	f.EachFactor(func(factor *formula.Factor) {
+		if wanted(*factor) {
+			found = append(found, factor)
+		}
+	})
+	if len(found) == 0 {
+		return new(w.input())
+	}
+	return pick(w, found...)
+}
+
+func isInput(f formula.Factor) bool    { return f.Op == formula.Variable }
+func isCompound(f formula.Factor) bool { return f.Op != formula.Variable }
+func isCall(f formula.Factor) bool     { return f.Op > formula.Bracket }
+
+// reshape changes a term and keeps its typical size, so that its sum stays balanced.
+func (w *workshop) reshape(t *formula.Term, change func()) {
+	before, _ := w.sizes(*t)
+	change()
+	if after, _ := w.sizes(*t); w.chance(0.5) || after > 10*before || before > 10*after {
+		t.Coef *= before / after
+	}
+}
+
+// whole returns f as one term, so that a factor can apply to all of it.
+func whole(f *formula.Sum) *formula.Term {
+	if len(*f) > 1 {
+		*f = formula.Sum{formula.Product(1, formula.Apply(formula.Bracket, *f, 1))}
+	}
+	return &(*f)[0]
+}
+
+func (w *workshop) termOrWhole(f *formula.Sum) *formula.Term {
+	if w.chance(0.25) {
+		return whole(f)
+	}
+	return w.term(f)
+}
+
+func addFactor(w *workshop, f *formula.Sum) {
+	factor := w.factor(*f)
+	t := w.termOrWhole(f)
+	w.reshape(t, func() { t.Factors = append(t.Factors, factor) })
+}
+
+func addTerm(w *workshop, f *formula.Sum) {
+	t := formula.Term{Coef: 1}
+	if w.chance(0.6) {
+		t = w.monomial()
+	}
+	if w.chance(0.5) {
+		t.Factors = append(t.Factors, w.factor(*f))
+	}
+	w.join(pick(w, f.Sums()...), t)
+}
+
+// join adds a term to a sum, at a size that matters without swamping it.
+func (w *workshop) join(sum *formula.Sum, t formula.Term) {
+	size, _ := w.sizes(*sum...)
+	own, _ := w.sizes(t)
+	if ratio := size / own; ratio < 0.2 || ratio > 5 || w.chance(0.5) {
+		t.Coef *= ratio * 0.5 * w.rng.Float64()
+	}
+	t.Coef *= w.sign()
+	*sum = append(*sum, t)
+}
+
+func replaceFactor(w *workshop, f *formula.Sum) {
+	factor, t := w.factor(*f), w.term(f)
+	w.reshape(t, func() {
+		if at := w.rng.IntN(len(t.Factors) + 1); at < len(t.Factors) && w.chance(0.5) {
+			*t = t.Without(at)
+		} else {
+			t.Factors = slices.DeleteFunc(t.Factors, isCompound)
+		}
+		t.Factors = append(t.Factors, factor)
+	})
+}
+
+func remove(w *workshop, f *formula.Sum) {
+	if sum := pick(w, f.Sums()...); len(*sum) > 1 && w.chance(0.6) {
+		at := w.rng.IntN(len(*sum))
+		*sum = slices.Delete(*sum, at, at+1)
+	} else if t := w.term(f); len(t.Factors) > 0 {
+		w.reshape(t, func() { *t = t.Without(w.rng.IntN(len(t.Factors))) })
+	}
+}
+
+func changePower(w *workshop, f *formula.Sum) {
+	t := w.term(f)
+	w.reshape(t, func() {
+		if len(t.Factors) == 0 || w.chance(0.35) {
+			t.Factors = append(t.Factors, formula.Input(w.input().Var, pick(w, 1.0, 1, -1, 2)))
+			return
+		}
+		factor := &t.Factors[w.rng.IntN(len(t.Factors))]
+		factor.Power = pick(w, factor.Power+1, factor.Power-1, -factor.Power, 2*factor.Power, w.bracketPower())
+		if isInput(*factor) && !w.Positive[factor.Var] {
+			factor.Power = float64(int(factor.Power))
+		}
+	})
+}
+
+func changeInput(w *workshop, f *formula.Sum) {
+	t, input := w.term(f), w.input().Var
+	w.reshape(t, func() {
+		if factor := w.factorOf(formula.Sum{*t}, isInput); w.Positive[input] || formula.IsWhole(factor.Power) {
+			factor.Var = input
+		}
+	})
+}
+
+func changeFunction(w *workshop, f *formula.Sum) {
+	factor := w.factorOf(*f, isCall)
+	if !isCall(*factor) {
+		return
+	}
+	if w.chance(0.6) {
+		factor.Op = w.function()
+	}
+	if w.chance(0.6) {
+		factor.Arg = w.argument(factor.Op, *whole(&factor.Arg))
+	}
+}
+
+// shiftInput puts a sum or difference in the place of an input, once or everywhere.
+func shiftInput(w *workshop, f *formula.Sum) {
+	chosen := w.factorOf(*f, isInput)
+	pair, everywhere := w.pair(formula.Input(chosen.Var, 1)), w.chance(0.4)
+	var places []*formula.Factor
+	f.EachFactor(func(factor *formula.Factor) {
+		if factor == chosen || everywhere && isInput(*factor) && factor.Var == chosen.Var {
+			places = append(places, factor)
+		}
+	})
+	for _, factor := range places {
+		power := float64(int(factor.Power + 0.5*signOf(factor.Power)))
+		*factor = formula.Apply(formula.Bracket, pair.Clone(), power)
+	}
+}
+
+func signOf(x float64) float64 {
+	if x < 0 {
+		return -1
+	}
+	return 1
+}
+
+// wrap takes a function of a sum, or of some factors of a term.
+func wrap(w *workshop, f *formula.Sum) {
+	t := whole(pick(w, f, pick(w, f.Sums()...)))
+	inside, outside, all := formula.Term{Coef: 1}, []formula.Factor(nil), w.chance(0.5)
+	for _, factor := range t.Factors {
+		if all || w.chance(0.6) {
+			inside.Factors = append(inside.Factors, factor)
+		} else {
+			outside = append(outside, factor)
+		}
+	}
+	op := w.function()
+	call := formula.Apply(op, w.argument(op, inside), 1)
+	if op == formula.Log && w.chance(0.5) {
+		call.Arg = append(call.Arg, formula.Term{Coef: 1})
+	}
+	w.reshape(t, func() { t.Factors = append(outside, call) })
+}
+
+// rearrange multiplies out, or takes a term out of its sum, which brings other changes within reach.
+func rearrange(w *workshop, f *formula.Sum) {
+	sum := pick(w, f.Sums()...)
+	if len(*sum) == 1 || w.chance(0.3) {
+		*sum = w.Expand(*sum).Clone()
+		return
+	}
+	common := pick(w, *sum...)
+	*sum = formula.Sum{common.Times(formula.Product(1, formula.Apply(formula.Bracket, sum.Times(common.Raised(-1)), 1)))}.Clone()
+}
+
+// open returns a term for the fit to complete: bare, with a new function, or with a neighbour's.
+func (w *workshop) open(f formula.Sum) formula.Term {
+	switch roll := w.rng.Float64(); {
+	case roll < 0.25:
+		return formula.Product(0, w.call(f))
+	case roll < 0.4:
+		return formula.Product(0, slices.DeleteFunc(formula.Sum{*pick(w, f.Terms()...)}.Clone()[0].Factors, isInput)...)
+	default:
+		return formula.Product(0)
+	}
+}
+
+func growSum(w *workshop, f *formula.Sum) {
+	open, sum := w.open(*f), pick(w, f.Sums()...)
+	*sum = append(*sum, open)
+}
+
+func growFactor(w *workshop, f *formula.Sum) {
+	factor := formula.Apply(formula.Bracket, formula.Sum{{Coef: 1}, w.open(*f)}, w.bracketPower())
+	if w.Allows(formula.Exp) && w.chance(0.25) {
+		factor = formula.Apply(formula.Exp, factor.Arg[1:], 1)
+	}
+	t := w.termOrWhole(f)
+	t.Factors = append(t.Factors, factor)
+}
+
+// growUnderPower adds terms to a power of the target, such as its square or its inverse.
+func growUnderPower(w *workshop, f *formula.Sum) {
+	open, power := w.open(*f), pick(w, 0.5, 0.5, -1, -1, -0.5, 2)
+	t := *whole(f)
+	sign := signOf(t.Coef)
+	t.Coef *= sign
+	inside := w.Simplify(formula.Sum{t.Raised(1 / power)})
+	*f = formula.Sum{formula.Product(sign, formula.Apply(formula.Bracket, append(inside, open), power))}
+}
+
+// graft gives f a term, a factor or an argument of the donor.
+func (w *workshop) graft(f *formula.Sum, donor formula.Sum) {
+	part := w.factorOf(donor, isCompound)
+	switch t := w.termOrWhole(f); {
+	case w.chance(0.3):
+		w.join(pick(w, f.Sums()...), *pick(w, donor.Terms()...))
+	case isCompound(*part) && w.chance(0.25):
+		if place := w.factorOf(*f, isCompound); isCompound(*place) {
+			place.Arg = part.Arg
+		}
+	default:
+		w.reshape(t, func() {
+			if at := slices.IndexFunc(t.Factors, isCompound); at >= 0 && w.chance(0.4) {
+				*t = t.Without(at)
+			}
+			t.Factors = append(t.Factors, *part)
+		})
+	}
+}

@@ -1,0 +1,125 @@
+package evolve
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/gob"
+	"errors"
+	"fmt"
+
+	"cultivar/core/candidates/expression/fit"
+	"cultivar/optimizers"
+)
+
+const (
+	defaultPopulation = 128
+	// settleFor is how many formulas in a row must fail to shorten an exact one before the search ends.
+	settleFor = 1500
+	// checkpointVersion is a checkpoint's first byte. A gob value follows.
+	checkpointVersion = 1
+)
+
+// New returns the strategy that the settings name. It ends by itself once a formula is exact.
+func New(problem *fit.Problem, settings optimizers.Settings) (optimizers.Strategy[fit.Candidate], error) {
+	if err := settings.Validate(); err != nil {
+		return nil, err
+	}
+	settings.Population, settings.Async, settings.Founders = cmp.Or(settings.Population, defaultPopulation), false, nil
+	s := &search{breeder: breeder{problem, new(memory)}}
+	var err error
+	switch {
+	case settings.Algorithm == optimizers.PSO:
+		err = &optimizers.SettingError{Field: "algorithm", Message: `a swarm moves through numbers and cannot build formulas; use "auto" or "ga"`}
+	case settings.Algorithm == optimizers.Random:
+		s.Strategy, err = optimizers.NewRandom(settings, s.Random)
+	case settings.Algorithm == optimizers.GA || settings.Lifecycle || settings.Islands > 1 || len(settings.Niches) > 0:
+		settings.Crossover = cmp.Or(settings.Crossover, new(0.2))
+		s.Strategy, err = optimizers.NewGA(settings, s.breeder)
+	default:
+		s.Strategy = newAuto(s.breeder, settings)
+	}
+	s.Name = fmt.Sprintf("%s, population %d", cmp.Or(settings.Algorithm, optimizers.Auto), settings.Population)
+	return s, err
+}
+
+// search adds to a strategy the memory of what was tried, and the end at an exact fit.
+type search struct {
+	optimizers.Strategy[fit.Candidate]
+	breeder
+	progress
+}
+
+type progress struct {
+	Name        string
+	Asked, Told int
+	ExactAt     int // the ticket of the simplest exact formula, or 0
+	Complexity  int // that formula's
+}
+
+type checkpoint struct {
+	Progress    progress
+	Seen, Inner []byte
+}
+
+// Ask decides on the end only between generations, so that the order of Tells cannot matter.
+func (s *search) Ask() (optimizers.Proposal[fit.Candidate], bool) {
+	if s.ExactAt > 0 && s.Asked == s.Told && s.Asked-s.ExactAt >= settleFor {
+		return optimizers.Proposal[fit.Candidate]{}, false
+	}
+	p, ok := s.Strategy.Ask()
+	if ok {
+		s.Asked++
+	}
+	return p, ok
+}
+
+func (s *search) Tell(o optimizers.Outcome[fit.Candidate]) {
+	s.Strategy.Tell(o)
+	s.Told++
+	if c := o.Candidate; !o.Score.Failed && s.problem.Exact(c.Error) {
+		if complexity := c.Formula.Complexity(); s.ExactAt == 0 || cmp.Or(complexity-s.Complexity, o.Ticket-s.ExactAt) < 0 {
+			s.ExactAt, s.Complexity = o.Ticket, complexity
+		}
+	}
+}
+
+func (s *search) MarshalBinary() ([]byte, error) {
+	inner, err := s.Strategy.MarshalBinary()
+	if err != nil {
+		return nil, err
+	}
+	return encode(checkpoint{s.progress, s.seen[:], inner})
+}
+
+// UnmarshalBinary changes nothing unless it succeeds.
+func (s *search) UnmarshalBinary(data []byte) error {
+	var saved checkpoint
+	if err := decode(data, &saved); err != nil {
+		return err
+	}
+	if saved.Progress.Name != s.Name {
+		return fmt.Errorf("the checkpoint is of another search (%s) than this one (%s); start a new run", saved.Progress.Name, s.Name)
+	}
+	if err := s.Strategy.UnmarshalBinary(saved.Inner); err != nil {
+		return err
+	}
+	s.progress = saved.Progress
+	copy(s.seen[:], saved.Seen)
+	return nil
+}
+
+func encode(state any) ([]byte, error) {
+	data := bytes.NewBuffer([]byte{checkpointVersion})
+	err := gob.NewEncoder(data).Encode(state)
+	return data.Bytes(), err
+}
+
+func decode(data []byte, state any) error {
+	if len(data) == 0 || data[0] != checkpointVersion {
+		return errors.New("the formula search's checkpoint has a format that this release cannot read; start a new run")
+	}
+	if err := gob.NewDecoder(bytes.NewReader(data[1:])).Decode(state); err != nil {
+		return fmt.Errorf("the formula search's checkpoint is damaged: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,156 @@
+package fit
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"cultivar/core/candidates/expression/formula"
+)
+
+// The whole powers that a grown term may take, and the most rows that choose them.
+const (
+	lowestPower  = -3
+	highestPower = 4
+	growRows     = 256
+)
+
+// powerTable holds each input's whole powers, in units of its largest size.
+type powerTable [][highestPower - lowestPower + 1][]float64
+
+func newPowerTable(rows Rows) powerTable {
+	table := make(powerTable, len(rows.Inputs))
+	for i, column := range rows.Inputs {
+		scaled := slices.Clone(column[:min(len(column), growRows)])
+		floats.Scale(1/floats.Norm(scaled, math.Inf(1)), scaled)
+		for at := range table[i] {
+			table[i][at] = make([]float64, len(scaled))
+			formula.Raise(table[i][at], scaled, float64(at+lowestPower))
+		}
+	}
+	return table
+}
+
+// grow completes the open term that ends site, a sum inside f, with the product of
+// inputs that best explains what the rest of f cannot. It reports whether there is one.
+func (s *session) grow(f formula.Sum, site formula.Sum, plan Plan, rng *rand.Rand) bool {
+	open := &site[len(site)-1]
+	m := s.compile(f, min(plan.Freedom, VariablePowers))
+	misses := m.vector()
+	if !finite(m.misses(misses, m.theta)) {
+		return false
+	}
+	columns := m.vectors(len(m.theta))
+	m.jacobian(columns, m.vector())
+	at := slices.IndexFunc(m.params, func(p param) bool { return p.term == open && p.factor == nil })
+	if at < 0 {
+		return false
+	}
+	pursuit := pursuit{table: s.monomials, inputs: plan.Inputs, carrier: columns[at], misses: misses, column: m.vector()}
+	pursuit.exclude(slices.Delete(columns, at, at+1))
+	powers := pursuit.best(site[rng.IntN(len(site))], rng)
+	for i, power := range powers {
+		if power != 0 {
+			open.Factors = append(open.Factors, formula.Input(plan.Inputs[i], float64(power)))
+		}
+	}
+	return powers != nil
+}
+
+// pursuit searches products of whole powers for one that, times carrier, points along the misses.
+type pursuit struct {
+	table           powerTable
+	inputs          []int
+	carrier, misses []float64
+	basis           [][]float64 // orthonormal: what the existing parameters can do already
+	column          []float64
+}
+
+func (p *pursuit) exclude(columns [][]float64) {
+	for _, column := range columns {
+		before := floats.Dot(column, column)
+		for _, unit := range p.basis {
+			floats.AddScaled(column, -floats.Dot(unit, column), unit)
+		}
+		if left := floats.Dot(column, column); left > 1e-14*before {
+			floats.Scale(1/math.Sqrt(left), column)
+			floats.AddScaled(p.misses, -floats.Dot(column, p.misses), column)
+			p.basis = append(p.basis, column)
+		}
+	}
+}
+
+// promise is the squared error that a product would remove, with a bias towards low powers.
+func (p *pursuit) promise(powers []int) float64 {
+	copy(p.column, p.carrier)
+	degree := 0
+	for i, power := range powers {
+		if power < lowestPower || power > highestPower {
+			return 0
+		} else if power != 0 {
+			floats.Mul(p.column, p.table[p.inputs[i]][power-lowestPower][:len(p.column)])
+			degree += max(power, -power)
+		}
+	}
+	whole := floats.Dot(p.column, p.column)
+	left := whole
+	for _, unit := range p.basis {
+		along := floats.Dot(unit, p.column)
+		left -= along * along
+	}
+	if along := floats.Dot(p.column, p.misses); left > 1e-12*whole {
+		return along * along / left / (1 + 0.02*float64(degree))
+	}
+	return 0
+}
+
+// best climbs from no powers, from a neighbouring term's and from random ones.
+func (p *pursuit) best(neighbour formula.Term, rng *rand.Rand) (best []int) {
+	none, near, random := make([]int, len(p.inputs)), make([]int, len(p.inputs)), make([]int, len(p.inputs))
+	for _, f := range neighbour.Factors {
+		if at := slices.Index(p.inputs, f.Var); at >= 0 && f.Op == formula.Variable {
+			near[at] = int(math.Round(f.Power))
+		}
+	}
+	for i := range random {
+		random[i] = rng.IntN(3) - 1
+	}
+	most := 0.0
+	for _, powers := range [][]int{none, near, random} {
+		if promise := p.climb(powers); promise > most {
+			best, most = powers, promise
+		}
+	}
+	return best
+}
+
+// climb changes one or two powers at a time for as long as that helps.
+func (p *pursuit) climb(powers []int) float64 {
+	most, rising := p.promise(powers), true
+	try := func(i, di, j, dj int) {
+		powers[i], powers[j] = powers[i]+di, powers[j]+dj
+		if promise := p.promise(powers); promise > most {
+			most, rising = promise, true
+		} else {
+			powers[i], powers[j] = powers[i]-di, powers[j]-dj
+		}
+	}
+	for rising {
+		rising = false
+		for i := range powers {
+			for _, step := range [...]int{1, -1, 2, -2} {
+				try(i, step, i, step)
+			}
+		}
+		for i := 0; i < len(powers) && !rising; i++ {
+			for j := range i {
+				for _, steps := range [...][2]int{{1, -1}, {-1, 1}, {1, 1}, {-1, -1}} {
+					try(i, steps[0], j, steps[1])
+				}
+			}
+		}
+	}
+	return most
+}
