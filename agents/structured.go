@@ -2,22 +2,18 @@ package agents
 
 import (
 	"bytes"
-	stdjson "encoding/json" // its decoder reads no further than a value's end, however bad the rest
-	"errors"
 	"fmt"
 	"strings"
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"cultivar/agents/jsontext"
 )
 
 const schemaInstructions = "End your reply with one JSON value that is valid under this JSON Schema:\n"
 
-const (
-	maxCachedSchemas = 64
-	// maxScanFactor bounds the search for JSON to a few passes over the reply.
-	maxScanFactor = 16
-)
+const maxCachedSchemas = 64
 
 // schemaCache compiles each schema once.
 type schemaCache struct {
@@ -65,7 +61,7 @@ func (s *schemaCache) extract(schemaText []byte, answer string) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
-	values, fault := jsonValues(answer)
+	values, fault := jsontext.Values(answer)
 	longest := 0
 	for i := len(values) - 1; i >= 0; i-- {
 		value, err := jsonschema.UnmarshalJSON(strings.NewReader(values[i]))
@@ -82,42 +78,4 @@ func (s *schemaCache) extract(schemaText []byte, answer string) ([]byte, error) 
 		}
 	}
 	return nil, fault
-}
-
-// jsonValues finds the outermost JSON values among prose and code fences. The
-// error says why there might be none.
-func jsonValues(text string) ([]string, error) {
-	fault := errors.New("it holds no JSON value")
-	if text = strings.TrimSpace(text); stdjson.Valid([]byte(text)) {
-		return []string{text}, fault
-	}
-	var values []string
-	furthest := int64(1)
-	for work := maxScanFactor * len(text); work > 0; {
-		start := strings.IndexAny(text, "{[")
-		if start < 0 {
-			break
-		}
-		text = text[start:]
-		var value stdjson.RawMessage
-		err := stdjson.NewDecoder(strings.NewReader(text)).Decode(&value)
-		if err == nil {
-			values, text = append(values, string(value)), text[len(value):]
-			continue
-		}
-		reached := int64(len(text))
-		if syntax, ok := errors.AsType[*stdjson.SyntaxError](err); ok {
-			reached = syntax.Offset
-		}
-		if reached > furthest {
-			furthest, fault = reached, fmt.Errorf("its JSON is malformed: %w", err)
-		}
-		// What lies inside a broken value is not the reply, even if it is valid.
-		skip := 1
-		if strings.Contains(text[:reached], `":`) {
-			skip = max(1, int(reached)-1)
-		}
-		text, work = text[skip:], work-int(reached)
-	}
-	return values, fault
 }
