@@ -147,3 +147,9 @@ func Excerpt(document Document, height float32) *fyne.Container {
 func Boxed(view fyne.CanvasObject, height float32) *fyne.Container {
 	return Sized(0, height, container.NewStack(NewBox(Panel, Border, 6), Pad(1, 1, view)))
 }
+
+// AskToSave offers to save something before going on. save calls its argument if it succeeds.
+func AskToSave(window fyne.Window, what string, save func(then func()), next func()) {
+	Ask(window, "Save your changes?", "Your changes to "+what+" are lost unless you save them.",
+		Cancel, Choice{"Don't save", next}, Choice{"Save", func() { save(next) }})
+}

@@ -1,6 +1,7 @@
 package style
 
 import (
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -154,4 +155,13 @@ func (p *prose) wrap(width int) {
 		wrapped.WriteString(line)
 	}
 	p.Document, p.width = Plain(wrapped.String()), width
+}
+
+var terminalCodes = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
+
+// Printed returns a line of a program's output as a terminal would leave it:
+// without colour codes, and with only the last state of a progress bar.
+func Printed(line string) string {
+	line = strings.TrimRight(line, "\r\n")
+	return terminalCodes.ReplaceAllString(line[strings.LastIndexByte(line, '\r')+1:], "")
 }

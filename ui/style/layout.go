@@ -172,3 +172,35 @@ func Replace(box *fyne.Container, objects ...fyne.CanvasObject) {
 	box.Objects = objects
 	box.Refresh()
 }
+
+// Shares lines objects up at the full height, dividing the width in proportion to shares.
+func Shares(gap float32, shares []float32, objects ...fyne.CanvasObject) *fyne.Container {
+	return container.New(sharesLayout{gap, shares}, objects...)
+}
+
+type sharesLayout struct {
+	gap    float32
+	shares []float32
+}
+
+func (l sharesLayout) MinSize(objects []fyne.CanvasObject) (size fyne.Size) {
+	for _, object := range objects {
+		size.Height = max(size.Height, object.MinSize().Height)
+	}
+	return size
+}
+
+func (l sharesLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	var total, x float32
+	for _, share := range l.shares {
+		total += share
+	}
+	unit := (size.Width - l.gap*float32(len(l.shares)-1)) / total
+	for i, object := range objects {
+		width := float32(int(unit * l.shares[i]))
+		if size.Width > 0 {
+			place(object, x, 0, width, size.Height)
+		}
+		x += width + l.gap
+	}
+}
