@@ -2,6 +2,7 @@ package camera
 
 import (
 	"math"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -33,6 +34,8 @@ type View struct {
 	world   World
 	focused bool
 	space   bool
+	due     bool
+	prepare func()
 	fitting bool             // until the view is moved, it fits again when resized
 	held    fyne.KeyModifier // for drivers that cannot be asked
 }
@@ -53,7 +56,27 @@ func (v *View) Fit() {
 // Moved redraws after a change to the Camera, which resizes then leave alone.
 func (v *View) Moved() {
 	v.fitting = false
-	v.Refresh()
+	v.NextFrame(nil)
+}
+
+// NextFrame calls prepare, which may be nil, and redraws just before the next frame.
+// A mouse reports many times in a frame; only the last prepare is called.
+func (v *View) NextFrame(prepare func()) {
+	if prepare != nil {
+		v.prepare = prepare
+	}
+	if v.due {
+		return
+	}
+	v.due = true
+	fyne.NewAnimation(-time.Second, func(float32) { // already over, so it ticks once
+		if prepare := v.prepare; prepare != nil {
+			v.prepare = nil
+			prepare()
+		}
+		v.due = false
+		v.Refresh()
+	}).Start()
 }
 
 // ZoomBy zooms about the middle of the viewport.
