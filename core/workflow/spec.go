@@ -20,6 +20,8 @@ type Spec struct {
 	NoOutput bool // no edge may leave
 	// CanFail gives the node an ErrorPort.
 	CanFail bool
+	// Paid says that the node may call a model.
+	Paid bool
 	// Ports names the outputs of a node that branches. Without it there is one,
 	// unlabelled. FreePorts allows edges with any other label as well.
 	Ports     func(Config) []string
@@ -53,11 +55,13 @@ var Groups = []Group{GroupFlow, GroupSearch, GroupAgent, GroupExperiment, GroupS
 
 // Field declares one setting of a node.
 type Field struct {
-	Key      string
-	Label    string
-	Help     string
-	Kind     FieldKind
-	Default  any // a JSON value, or nil
+	Key     string
+	Label   string
+	Help    string
+	Kind    FieldKind
+	Default any // a JSON value, or nil
+	// Initial is what a node made in the editor starts with, if not the Default.
+	Initial  any
 	Required bool
 	Choices  []string // for Choice
 	// Min and Max bound an Integer or a Number. A Max of 0 is no bound.
@@ -155,6 +159,11 @@ func (s *Spec) Variables(node *Node) []string {
 // NewNode returns a node of this type with its default settings.
 func (s *Spec) NewNode(id string) *Node {
 	node := &Node{ID: id, Type: s.Type, Config: Config{}}
+	for _, field := range s.Fields {
+		if field.Initial != nil {
+			node.Config[field.Key] = field.Initial
+		}
+	}
 	if s.NewBody != nil {
 		node.Body = s.NewBody()
 	}
