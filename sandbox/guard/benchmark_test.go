@@ -18,7 +18,7 @@ func fill(b *testing.B, files, size int) (folder string, vault *Vault) {
 			name, data = fmt.Sprintf("exp/%d.py", i), make([]byte, 2000)
 		}
 		_, _ = rand.Read(data)
-		if err := WriteFile(root, name, data, false); err != nil {
+		if err := WriteFile(root, name, Content{Data: data}); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -50,7 +50,7 @@ func BenchmarkWatch(b *testing.B) {
 				if err != nil {
 					return err
 				}
-				if err := WriteFile(folder, "0.py", fmt.Append(nil, i), false); err != nil {
+				if err := WriteFile(folder, "0.py", Content{Data: fmt.Append(nil, i)}); err != nil {
 					return err
 				}
 				_, err = w.Finish()

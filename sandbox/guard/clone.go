@@ -19,6 +19,8 @@ type Layout struct {
 	Shared map[string]string
 	// Skip reports the relative paths to leave out, with all below them. It may be nil.
 	Skip func(name string) bool
+	// Add holds files to write into a clone as well, by relative path.
+	Add map[string]Content
 }
 
 func (l Layout) skips(name string) bool {
@@ -85,16 +87,21 @@ func Clone(source, target string, layout Layout) (err error) {
 	if !found["."].isFolder() {
 		return fmt.Errorf("cannot clone %s: it is not a folder", source)
 	}
-	return build(source, target, layout.placed(found, source, target))
+	return build(source, target, layout.placed(found, source, target), layout.Add)
 }
 
-func build(source, target string, t tree) error {
+func build(source, target string, t tree, add map[string]Content) error {
 	parent := filepath.Dir(target)
 	partial := filepath.Join(parent, "."+filepath.Base(target)+partialSuffix)
 	err := inParent(parent, func() error { return errors.Join(os.RemoveAll(partial), os.Mkdir(partial, 0o700)) })
 	for _, name := range t.paths() {
 		if err == nil {
 			err = place(filepath.Join(source, name), filepath.Join(partial, name), t[name], name == ".")
+		}
+	}
+	for name, content := range add {
+		if err == nil {
+			err = WriteFile(partial, name, content)
 		}
 	}
 	return inParent(parent, func() error {

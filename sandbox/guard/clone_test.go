@@ -46,7 +46,7 @@ func TestReadingAndWritingFollowNoLink(t *testing.T) {
 		if _, err := OpenFile(l.folder, name); err == nil {
 			t.Errorf("opened %s", name)
 		}
-		_ = WriteFile(l.folder, name, []byte("x"), false)
+		_ = WriteFile(l.folder, name, Content{})
 	}
 	l.expect(before, "link", "pipe")
 }

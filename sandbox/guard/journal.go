@@ -79,9 +79,7 @@ func (v *Vault) recoverWatch(file string) (Recovery, error) {
 		return Recovery{}, os.Remove(file)
 	}
 	if w.Rules.Outlives {
-		v.mu.Lock()
-		defer v.mu.Unlock()
-		v.waiting[folder] = w
+		v.await(folder, w)
 		return Recovery{}, nil
 	}
 	w.index = &index{folder: folder}
@@ -92,7 +90,13 @@ func (v *Vault) recoverWatch(file string) (Recovery, error) {
 	return Recovery{folder, result.Reverted}, err
 }
 
-// adopt returns the recovered watch that waits for a folder, if there is one.
+func (v *Vault) await(folder string, w *Watch) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.waiting[folder] = w
+}
+
+// adopt returns the watch that waits for a folder, if there is one.
 func (v *Vault) adopt(i *index) *Watch {
 	v.mu.Lock()
 	defer v.mu.Unlock()
@@ -104,8 +108,8 @@ func (v *Vault) adopt(i *index) *Watch {
 	return w
 }
 
-// Waiting reports whether Recover found a watch on the folder whose process may
-// still be running, which the next Watch will carry on.
+// Waiting reports whether the folder has a watch, suspended or recovered, that the
+// next Watch will carry on.
 func (v *Vault) Waiting(folder string) bool {
 	v.mu.Lock()
 	defer v.mu.Unlock()

@@ -33,6 +33,17 @@ func (v *Vault) Pin(folder string, layout Layout) (*Original, error) {
 	return &Original{v, i.folder, layout, found}, v.held.hold(i.folder, found, map[string]bool{})
 }
 
+// Digest identifies the names and contents of the original's files, less those that skip reports.
+func (o *Original) Digest(skip func(name string) bool) string {
+	var listing []byte
+	for _, name := range o.tree.paths() {
+		if !skip(name) {
+			listing = fmt.Appendf(listing, "%q %s\n", name, o.tree[name].Digest)
+		}
+	}
+	return Digest(listing)
+}
+
 // Conform undoes the differences between a copy and the original that the judge does
 // not allow. It passes over the paths that skip reports.
 func (o *Original) Conform(folder string, skip func(name string) bool, judge func(Change) Verdict) (Report, error) {
@@ -98,8 +109,14 @@ func (v *Vault) Contents(digest string) ([]byte, error) {
 	return data, err
 }
 
+// Content is what a file holds.
+type Content struct {
+	Data       []byte
+	Executable bool
+}
+
 // WriteFile replaces a file in a folder, making the folders between. It follows no link.
-func WriteFile(folder, name string, data []byte, executable bool) error {
+func WriteFile(folder, name string, content Content) error {
 	if !filepath.IsLocal(name) {
 		return fmt.Errorf("%q is outside %s", name, folder)
 	}
@@ -107,7 +124,7 @@ func WriteFile(folder, name string, data []byte, executable bool) error {
 		return err
 	}
 	full, perm := filepath.Join(folder, name), uint32(0o644)
-	if executable {
+	if content.Executable {
 		perm |= executeBits
 	}
 	if err := os.RemoveAll(full); err != nil {
@@ -117,7 +134,7 @@ func WriteFile(folder, name string, data []byte, executable bool) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
+	_, err = file.Write(content.Data)
 	return errors.Join(err, file.Close())
 }
 

@@ -85,7 +85,7 @@ func (r Rules) Judge(change Change) Verdict {
 
 // Notice states the rules, for the end of a prompt.
 func (r Rules) Notice() string {
-	files := strings.Join(r.Files, ", ")
+	files := r.Files.String()
 	change, create := "Do not change or delete any file.", "Do not create files."
 	if r.AllowNew || r.Mode == Open {
 		create = "You may create files."
@@ -101,33 +101,45 @@ func (r Rules) Notice() string {
 	}
 	lines := []string{"File rules (whatever breaks them is undone when you finish):", change, create}
 	if len(r.NoExec) > 0 {
-		lines = append(lines, "Do not run: "+strings.Join(r.NoExec, ", ")+".")
+		lines = append(lines, "Do not run: "+r.NoExec.String()+".")
 	}
 	lines = append(lines, "Never make links, or write history.json, logs/, settings or hooks of agents, editors or git, or anything outside the working folder.")
 	return strings.Join(lines, "\n- ")
 }
 
 // Patterns are files, folders and globs, relative to a folder. A pattern that
-// matches a folder matches all that is in it.
+// matches a folder matches all that is in it, and one that starts with "!" takes
+// back what earlier ones matched.
 type Patterns []string
 
-// Match reports whether any pattern covers a clean relative path.
+// Match reports whether the patterns cover a clean relative path.
 func (p Patterns) Match(name string) bool {
-	for _, pattern := range p {
-		pattern = path.Clean(strings.TrimSpace(pattern))
+	for _, written := range slices.Backward(p) {
+		pattern, excludes := strings.CutPrefix(strings.TrimSpace(written), "!")
+		pattern = path.Clean(pattern)
 		for at := name; at != "." && at != "/"; at = path.Dir(at) {
 			if at == pattern || pattern == "." || doublestar.MatchUnvalidated(pattern, at) {
-				return true
+				return !excludes
 			}
 		}
 	}
 	return false
 }
 
+// Name reports whether one of the patterns is the path itself, not a glob or folder.
+func (p Patterns) Name(name string) bool {
+	return slices.ContainsFunc(p, func(pattern string) bool { return path.Clean(strings.TrimSpace(pattern)) == name })
+}
+
+// String lists the patterns for a reader.
+func (p Patterns) String() string {
+	return strings.ReplaceAll(strings.Join(p, ", "), ", !", ", but not ")
+}
+
 // Validate reports the first pattern that could never match.
 func (p Patterns) Validate() error {
 	for _, pattern := range p {
-		if !filepath.IsLocal(strings.TrimSpace(pattern)) {
+		if !filepath.IsLocal(strings.TrimPrefix(strings.TrimSpace(pattern), "!")) {
 			return fmt.Errorf("%q must be a path inside the experiment's folder, relative to it", pattern)
 		}
 		if !doublestar.ValidatePattern(pattern) {

@@ -32,7 +32,7 @@ type Vault struct {
 	lock    *flock.Flock
 	idle    []*index          // least recently used first
 	busy    map[string]bool   // by folder
-	waiting map[string]*Watch // recovered watches whose process may still run, by folder
+	waiting map[string]*Watch // watches whose process may still run, by folder
 }
 
 // index is what the vault remembers of one folder. Whoever checked it out owns it.

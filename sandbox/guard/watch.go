@@ -128,13 +128,10 @@ func revertAll(Change) Verdict { return Revert }
 // FinishWith undoes what the judge does not allow, and ends the watch. If that fails
 // the journal stays, for Recover to try again.
 func (w *Watch) FinishWith(judge func(Change) Verdict) (Report, error) {
-	if w.ended.Swap(true) {
+	if w.ended.Load() {
 		return Report{}, errors.New("the watch has already ended")
 	}
-	lasted := w.flush != nil && !w.flush.Stop()
-	if lasted {
-		<-w.flushed
-	}
+	lasted := w.stopFlush()
 	result, err := w.Enforce(judge)
 	if err != nil {
 		w.file, w.index.held = "", map[string]bool{} // leaves the journal and its contents
@@ -142,6 +139,25 @@ func (w *Watch) FinishWith(judge func(Change) Verdict) (Report, error) {
 		w.syncWork(result.Changed)
 	}
 	return result, errors.Join(err, w.end())
+}
+
+// Suspend lets go of a folder whose process is still running. The next Watch of it carries on.
+func (w *Watch) Suspend() {
+	w.stopFlush()
+	next := &Watch{journal: w.journal, vault: w.vault, file: w.file, from: w.from}
+	w.index.held = map[string]bool{} // never released, so its contents stay
+	w.vault.await(w.index.folder, next)
+	w.vault.checkIn(w.index)
+}
+
+// stopFlush reports whether the watch lasted long enough to be flushed.
+func (w *Watch) stopFlush() (lasted bool) {
+	w.ended.Store(true)
+	if lasted = w.flush != nil && !w.flush.Stop(); lasted {
+		<-w.flushed
+	}
+	w.flush = nil
+	return lasted
 }
 
 // syncWork flushes what the process wrote, since the caller is about to record it as done.
@@ -155,9 +171,7 @@ func (w *Watch) syncWork(changes []Change) {
 }
 
 func (w *Watch) end() (err error) {
-	if w.flush != nil {
-		w.flush.Stop()
-	}
+	w.stopFlush()
 	if w.ParentPerm != 0 {
 		err = unlockParent(w.index.folder, w.ParentPerm)
 	}

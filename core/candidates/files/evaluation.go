@@ -1,0 +1,182 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"cultivar/core/evaluate"
+	"cultivar/sandbox/guard"
+)
+
+// Configure completes the options of an evaluator that Evaluate will be given.
+func (k *Kind) Configure(options evaluate.Options) evaluate.Options {
+	options.CandidateIsCode, options.Seed = true, k.seed
+	options.AfterCandidate = func(job evaluate.Job) (evaluate.Result, error) {
+		running, ok := k.running.Load(job.Dir)
+		if !ok {
+			return evaluate.Result{}, fmt.Errorf("%w: %s is being evaluated unguarded", evaluate.ErrBroken, job.Dir)
+		}
+		e := running.(*evaluation)
+		report, err := e.watch.Enforce(e.judge)
+		return e.review(report), err
+	}
+	return options
+}
+
+// Evaluate prepares the job's folder and scores it under guard. A candidate that alters
+// a protected file fails, and the file is restored. After an error the folder is as it
+// was before, unless a cluster may still be working in it.
+func (k *Kind) Evaluate(ctx context.Context, evaluator evaluate.Evaluator, job evaluate.Job) (evaluate.Result, error) {
+	seed, err := k.pinned()
+	if err != nil {
+		return evaluate.Result{}, err
+	}
+	if job.Handle == "" {
+		prepared, err := k.prepareAfresh(job.Dir)
+		if err != nil {
+			return evaluate.Result{}, err
+		} else if prepared.Rejection != "" {
+			return evaluate.Result{Cause: evaluate.CauseRejected, Error: prepared.Rejection}, nil
+		}
+		job.Candidate = []byte(prepared.Candidate)
+	}
+	e := &evaluation{Kind: k, seed: seed, outputs: seed.outputs.get(), isBaseline: Candidate(job.Candidate) == k.baseline, written: written{}}
+	return e.run(ctx, evaluator, job)
+}
+
+func (k *Kind) prepareAfresh(dir string) (Prepared, error) {
+	if k.vault.Waiting(dir) { // for a job that is not being reattached to after all
+		watch, err := k.vault.Watch(dir, guard.Rules{})
+		if err == nil {
+			_, err = watch.Rollback()
+		}
+		if err != nil {
+			return Prepared{}, err
+		}
+	}
+	return k.Prepare(dir)
+}
+
+// evaluation is one guarded run of the evaluator.
+type evaluation struct {
+	*Kind
+	seed       *pinnedSeed
+	outputs    written
+	isBaseline bool
+	watch      *guard.Watch
+	written    written
+}
+
+var anyOutput = guard.Rules{Mode: guard.Open, Logs: true}
+
+func (e *evaluation) run(ctx context.Context, evaluator evaluate.Evaluator, job evaluate.Job) (result evaluate.Result, err error) {
+	if e.watch, err = e.vault.Watch(job.Dir, guard.Rules{Outlives: job.Submitted != nil || job.Handle != ""}); err != nil {
+		return result, err
+	}
+	var onCluster atomic.Bool
+	onCluster.Store(job.Handle != "")
+	if submitted := job.Submitted; submitted != nil {
+		job.Submitted = func(handle string) error { onCluster.Store(true); return submitted(handle) }
+	}
+	e.running.Store(job.Dir, e)
+	result, err = evaluator.Evaluate(ctx, job)
+	e.running.Delete(job.Dir)
+	if err != nil && onCluster.Load() {
+		e.watch.Suspend()
+		return result, err
+	} else if err != nil {
+		_, undoErr := e.watch.FinishWith(discardAllButLogs)
+		return result, errors.Join(err, undoErr)
+	}
+	report, err := e.watch.FinishWith(e.judge)
+	if verdict := e.review(report); verdict.Failed() {
+		result = evaluate.Result{Cause: verdict.Cause, Error: verdict.Error, Output: result.Output, Duration: result.Duration, Unsealed: result.Unsealed}
+	} else if result.Failed() && !e.isBaseline {
+		result.Error += e.missedOutput(result)
+	}
+	return result, errors.Join(err, e.remember(job.Dir, report))
+}
+
+func discardAllButLogs(change guard.Change) guard.Verdict {
+	if evaluatorLog.MatchString(change.Path) {
+		return guard.Allow
+	}
+	return guard.Discard
+}
+
+func (e *evaluation) judge(change guard.Change) guard.Verdict {
+	name := change.Path
+	switch {
+	case change.Action == guard.Created || isRecord(name) || isIncidental(name):
+		return anyOutput.Judge(change)
+	case e.isExpected(change) && e.inSeed[name] && !e.editable.has(name):
+		return anyOutput.Judge(change)
+	default:
+		return guard.Revert
+	}
+}
+
+// isExpected reports whether the baseline's evaluation does the same.
+func (e *evaluation) isExpected(change guard.Change) bool {
+	learned := e.outputs[change.Path]
+	return change.Action != guard.Replaced && (e.isBaseline || learned == guard.Edited || learned == change.Action)
+}
+
+// isInnocent reports whether a change that had to be undone is no fault of the candidate.
+func (e *evaluation) isInnocent(change guard.Change) bool {
+	isProtected := e.inSeed[change.Path] && !isIncidental(change.Path) || e.isShared(change.Path) || change.Action == guard.Replaced
+	return !isProtected || change.Action == guard.Created || e.isExpected(change)
+}
+
+// review fails the candidate if it altered a protected file.
+func (e *evaluation) review(report guard.Report) evaluate.Result {
+	for _, name := range report.Rewritten {
+		e.written[name] = guard.Edited
+	}
+	for _, change := range slices.Concat(report.Changed, report.Reverted) {
+		if change.Action != guard.Replaced {
+			e.written[change.Path] = change.Action
+		}
+	}
+	tampered := slices.DeleteFunc(slices.Clone(report.Reverted), e.isInnocent)
+	if len(tampered) == 0 {
+		return evaluate.Result{}
+	}
+	return evaluate.Result{Cause: evaluate.CauseTampered, Error: "protected files were altered during the evaluation, and have been restored: " + guard.Describe(tampered)}
+}
+
+// remember notes the outputs that the next Prepare or Clone could not tell from other files.
+func (e *evaluation) remember(dir string, report guard.Report) error {
+	if e.isBaseline {
+		maps.DeleteFunc(e.written, func(name string, _ guard.Action) bool {
+			return isRecord(name) || isIncidental(name) || isLog(name) && !e.inSeed[name]
+		})
+		if err := e.seed.outputs.learn(e.written); err != nil {
+			return err
+		}
+	}
+	leftovers, outputs := written{}, e.seed.outputs.get()
+	for _, change := range report.Changed {
+		name := change.Path
+		if change.Action == guard.Created && !change.Folder && !isRecord(name) && (outputs[name] == "" || e.mayAdd(name)) {
+			leftovers[name] = guard.Created
+		}
+	}
+	return e.noteLeftovers(dir, leftovers)
+}
+
+// missedOutput explains a failure that may come from the removal of a stale output.
+func (e *evaluation) missedOutput(result evaluate.Result) string {
+	for _, name := range e.staleOutputs(e.seed) {
+		if strings.Contains(result.Error, path.Base(name)) {
+			return fmt.Sprintf("\nThe seed's %s was removed first, because the evaluator writes it. If the evaluator also needs to read it, list it in candidate.keep.", name)
+		}
+	}
+	return ""
+}
