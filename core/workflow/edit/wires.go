@@ -58,6 +58,17 @@ func (d *Draft) Disconnect(edges ...workflow.Edge) {
 	d.Edges = slices.DeleteFunc(d.Edges, func(edge workflow.Edge) bool { return slices.Contains(edges, edge) })
 }
 
+// Reattach gives a wire other ends.
+func (d *Draft) Reattach(edge workflow.Edge, source, port, target string) error {
+	if err := d.Connect(source, port, target); err != nil {
+		return err
+	}
+	if edge.Source != source || !layout.SamePort(edge.Label, port) {
+		d.Disconnect(edge)
+	}
+	return nil
+}
+
 // Relabel moves a wire to the port with another label.
 func (d *Draft) Relabel(edge workflow.Edge, label string) error {
 	at := slices.Index(d.Edges, edge)
@@ -85,6 +96,17 @@ func (d *Draft) Splice(id string, edge workflow.Edge) error {
 	}
 	d.Edges[at].Target = id
 	return d.Connect(id, box.Outputs[0].Label, edge.Target)
+}
+
+// Insert splices in a node that was dropped on a wire, and makes room for it if it covers another.
+func (d *Draft) Insert(id string, edge workflow.Edge) error {
+	if err := d.Splice(id, edge); err != nil {
+		return err
+	}
+	if diagram := layout.Measure(d.catalog, d.Graph); len(diagram.Within(diagram.Box(id).Grow(layout.Grid-1))) > 1 {
+		d.PlaceAfter(id, edge.Source)
+	}
+	return nil
 }
 
 // Follow makes a node the next after a port, and what was next follow the node.

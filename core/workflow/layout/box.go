@@ -77,6 +77,7 @@ type Port struct {
 	Label string
 	At    Point
 	Way   Point // of length one, pointing away from the node
+	Wired bool  // for an output
 }
 
 // LabelWidth is the room that the port's label takes on its wire.
@@ -133,6 +134,9 @@ func NewBox(spec *workflow.Spec, node *workflow.Node, labels []string) *Box {
 	x, y := min(max(node.Position.X, -reach), reach), min(max(node.Position.Y, -reach), reach)
 	b.Rect = Rect{x, y, x + width, y + height}
 	b.placeOutputs(ports)
+	for i, port := range b.Outputs {
+		b.Outputs[i].Wired = slices.ContainsFunc(labels, func(label string) bool { return SamePort(label, port.Label) })
+	}
 	return b
 }
 
@@ -149,11 +153,11 @@ func (b *Box) placeOutputs(labels []string) {
 			continue
 		}
 		y += Grid
-		b.Outputs = append(b.Outputs, Port{label, Point{X: side, Y: y}, Point{X: way}})
+		b.Outputs = append(b.Outputs, Port{Label: label, At: Point{X: side, Y: y}, Way: Point{X: way}})
 	}
 	b.Bottom = max(b.Bottom, y+Grid)
 	if fails {
-		b.Outputs = append(b.Outputs, Port{workflow.ErrorPort, Point{X: side - way*Grid, Y: b.Bottom}, Point{Y: 1}})
+		b.Outputs = append(b.Outputs, Port{Label: workflow.ErrorPort, At: Point{X: side - way*Grid, Y: b.Bottom}, Way: Point{Y: 1}})
 	}
 }
 

@@ -1,0 +1,115 @@
+package board
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"cultivar/core/workflow"
+	"cultivar/core/workflow/layout"
+	"cultivar/ui/style"
+)
+
+// Sizes of text in the world.
+const (
+	titleSize   = 13
+	bigSize     = 19 // of a title that is seen from afar
+	summarySize = 11.5
+	noteSize    = 12.5
+	labelSize   = 10.5
+)
+
+var bold = fyne.TextStyle{Bold: true}
+
+var typeGlyphs = map[string]style.Glyph{
+	"start": style.IconPlay, "end": "flag", "condition": "diamond", "condition_code": "diamond", "switch": "fork",
+	"subloop": "layers", "parallel_loop": "parallel", "set_variables": "variable", "approval": "person",
+	"notify": "bell", "note": "note", "evolve": "helix", "evaluate": "gauge", "tune": style.IconSettings,
+	"propose": style.IconEdit, "hypothesis": "bulb", "reflect": style.IconChat, "research_hint": "globe",
+	"wiki_search": style.IconSearch, "lesson": style.IconManual, "next_experiment": style.IconBranch,
+	"write_history": style.IconFile, "check_improvement": "trend", "run_shell": style.IconTerminal,
+}
+
+var groupGlyphs = map[workflow.Group]style.Glyph{
+	workflow.GroupFlow: "loop", workflow.GroupSearch: style.IconTarget, workflow.GroupAgent: style.IconAgent,
+	workflow.GroupExperiment: style.IconFlask, workflow.GroupScript: style.IconCode,
+}
+
+// Look returns the icon and the colour of a node type.
+func Look(spec *workflow.Spec) (style.Glyph, style.ColorName) {
+	if spec.Group == "" {
+		return style.IconHelp, style.Muted
+	}
+	return cmp.Or(typeGlyphs[spec.Type], groupGlyphs[spec.Group]), style.Group(spec.Group)
+}
+
+// Summary describes a node's settings in a line.
+func Summary(spec *workflow.Spec, node *workflow.Node) (summary string) {
+	if spec.Summary != nil {
+		summary = strings.Join(strings.Fields(spec.Summary(spec.Settings(node))), " ")
+	}
+	switch {
+	case summary != "":
+		return summary
+	case node.Body != nil:
+		return fmt.Sprintf("%d nodes inside", len(node.Body.Nodes))
+	case node.Label != "" && node.Label != spec.Title:
+		return spec.Title
+	}
+	return spec.Help
+}
+
+// face holds a node's text, cut to fit. Nodes never change, so it lasts as long as the node.
+type face struct {
+	title, summary string
+	big            []string
+	lines          []string
+}
+
+func (b *Board) detailsOf(box *layout.Box) *face {
+	f := b.faceOf(box)
+	if f.title != "" {
+		return f
+	}
+	room := float32(box.Width()) - 52
+	if box.Node.Body != nil {
+		room -= 24
+	}
+	f.title = style.Elide(box.Spec.NodeTitle(box.Node), room, titleSize, bold)
+	if box.Shape == layout.Card {
+		f.summary = style.Elide(Summary(box.Spec, box.Node), summaryRoom, summarySize, fyne.TextStyle{})
+	}
+	for _, line := range box.Lines {
+		f.lines = append(f.lines, style.Elide(line, float32(box.Width())-20, noteSize, fyne.TextStyle{}))
+	}
+	return f
+}
+
+const summaryRoom = layout.NodeWidth - 24
+
+// bigTitle breaks a title over two lines at most.
+func (b *Board) bigTitle(box *layout.Box) []string {
+	f := b.faceOf(box)
+	if f.big != nil {
+		return f.big
+	}
+	room, words := float32(box.Width())-54, strings.Fields(box.Spec.NodeTitle(box.Node))
+	first := min(len(words), 6)
+	for first > 1 && fyne.MeasureText(strings.Join(words[:first], " "), bigSize, bold).Width > room {
+		first--
+	}
+	f.big = []string{style.Elide(strings.Join(words[:first], " "), room, bigSize, bold)}
+	if first < len(words) {
+		f.big = append(f.big, style.Elide(strings.Join(words[first:], " "), room, bigSize, bold))
+	}
+	return f.big
+}
+
+func (b *Board) faceOf(box *layout.Box) *face {
+	if b.faces[box.Node] == nil {
+		b.faces[box.Node] = &face{}
+	}
+	return b.faces[box.Node]
+}
