@@ -53,6 +53,9 @@ func (v *View) Fit() {
 	v.Refresh()
 }
 
+// Fitting reports whether the view has not been moved since it was fitted.
+func (v *View) Fitting() bool { return v.fitting }
+
 // Moved redraws after a change to the Camera, which resizes then leave alone.
 func (v *View) Moved() {
 	v.fitting = false
