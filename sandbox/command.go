@@ -18,6 +18,10 @@ type Policy struct {
 	// Cache names the private cache folder. Processes with the same name share
 	// it, and no others can reach it.
 	Cache string
+	// SecretTemp keeps temporary files with the cache, where others cannot read them.
+	SecretTemp bool
+	// KeepEnv names variables that are passed on although they look like secrets.
+	KeepEnv []string
 	// KeepKeys leaves model keys in the environment. Only agents get them.
 	KeepKeys bool
 	// Trusted marks code that the user wrote, which may run on a machine with no

@@ -54,9 +54,9 @@ func explainPath(path string, socket bool, policy Policy) string {
 		return "The sandbox may have refused this: a process writes only in its experiment and $TMPDIR, and cannot reach other programs. To allow a folder or socket, " + allow + "."
 	case slices.ContainsFunc(policy.Hidden, func(hidden string) bool { return mayName(path, hidden) }):
 		return fmt.Sprintf(`The sandbox hides %s. Only "evaluator.score" can read what "sandbox.hidden" lists in config.json, and nothing can read the record.`, path)
-	case withinAny(path, credentialStores(policy)):
-		return fmt.Sprintf("The sandbox hides %s, since it may hold credentials. To allow it, %s.", path, allow)
-	case withinAny(path, policy.Writable):
+	case WithinAny(path, credentialStores(policy.KeepKeys)):
+		return fmt.Sprintf("The sandbox hides %s, since it may hold credentials. To allow it, add it to \"sandbox.readable\" in config.json.", path)
+	case WithinAny(path, policy.Writable):
 		return ""
 	case socket:
 		return fmt.Sprintf("The sandbox keeps processes from local sockets such as %s. To allow it, %s.", path, allow)
@@ -69,14 +69,4 @@ func explainPath(path string, socket bool, policy Policy) string {
 // point is unknown, it is enough that one of its parts is the target's name.
 func mayName(path, target string) bool {
 	return within(path, target) || !filepath.IsAbs(path) && slices.Contains(strings.Split(path, "/"), filepath.Base(target))
-}
-
-// within reports whether path is folder or lies in it.
-func within(path, folder string) bool {
-	rest, ok := strings.CutPrefix(path, folder)
-	return ok && (rest == "" || rest[0] == '/' || folder == "/")
-}
-
-func withinAny(path string, folders []string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return within(path, folder) })
 }

@@ -3,8 +3,9 @@ package sandbox
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
-	"os/exec"
+	"slices"
 	"syscall"
 	"time"
 
@@ -22,6 +23,7 @@ type Process struct {
 var (
 	errKilled  = errors.New("killed")
 	errTimeout = errors.New("timed out")
+	errMemory  = errors.New("out of memory")
 )
 
 // Run starts a command and waits for it. An error means that it could not
@@ -36,34 +38,63 @@ func Run(ctx context.Context, c Command) (Exit, error) {
 
 // Start starts a command, which is killed when ctx ends. The caller may close
 // its copy of an *os.File among the streams as soon as Start returns.
-func Start(ctx context.Context, c Command) (*Process, error) {
-	life, kill := context.WithCancelCause(ctx)
-	cmd := exec.CommandContext(life, c.Args[0], c.Args[1:]...)
-	cmd.Dir, cmd.Env = c.Dir, append(os.Environ(), c.Env...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, c.Stdout, c.Stderr
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	cmd.WaitDelay = time.Second
-	if err := cmd.Start(); err != nil {
-		kill(nil)
+func Start(ctx context.Context, c Command) (*Process, error) { return start(ctx, native(), c) }
+
+func start(ctx context.Context, machine confiner, c Command) (*Process, error) {
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	if len(c.Args) == 0 {
+		return nil, errors.New("no program to run")
+	}
+	sandbox, err := choose(machine, c.Policy)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := newTree()
+	if err != nil {
+		return nil, err
+	}
+	l := &launch{args: c.Args, dir: c.Dir, tree: tree}
+	if err := l.begin(sandbox, c); err != nil {
+		l.cleanUp()
+		return nil, err
+	}
+	life, kill := context.WithCancelCause(ctx)
 	p := &Process{kill: kill, done: make(chan struct{})}
-	go func() {
-		defer close(p.done)
-		defer kill(nil)
-		if c.Timeout > 0 {
-			defer time.AfterFunc(c.Timeout, func() { kill(errTimeout) }).Stop()
-		}
-		_ = cmd.Wait()
-		_ = cmd.Cancel()
-		p.exit = Exit{Code: cmd.ProcessState.ExitCode(), TimedOut: context.Cause(life) == errTimeout}
-		if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
-			p.exit.Signal = unix.SignalName(status.Signal())
-		}
-		p.err = ctx.Err()
-	}()
+	go p.supervise(ctx, life, l, c)
 	return p, nil
+}
+
+func (p *Process) supervise(ctx, life context.Context, l *launch, c Command) {
+	defer close(p.done)
+	defer p.kill(nil)
+	if c.Timeout > 0 {
+		defer time.AfterFunc(c.Timeout, func() { p.kill(errTimeout) }).Stop()
+	}
+	limit := int64(c.Policy.MemoryMB) << 20
+	if limit > 0 {
+		go l.tree.capMemory(life, limit, func() { p.kill(errMemory) })
+	}
+	stopWatching := context.AfterFunc(life, func() { _ = l.leader.Kill() })
+	state, err := l.leader.Wait()
+	stopWatching()
+	cause := context.Cause(life)
+	l.tree.kill(l.leader.Pid)
+	l.cleanUp()
+	if err != nil {
+		p.err = err
+		return
+	}
+	p.exit = Exit{Code: state.ExitCode()}
+	if status := state.Sys().(syscall.WaitStatus); status.Signaled() {
+		p.exit.Signal = unix.SignalName(status.Signal())
+		p.exit.TimedOut = errors.Is(cause, errTimeout)
+	}
+	p.exit.OutOfMemory = errors.Is(cause, errMemory)
+	if !p.exit.OK() || cause != nil {
+		p.err = ctx.Err()
+	}
 }
 
 // Wait returns once the process and all that it started have ended and their
@@ -80,4 +111,55 @@ func (p *Process) Done() <-chan struct{} { return p.done }
 func (p *Process) Kill() {
 	p.kill(errKilled)
 	<-p.done
+}
+
+// launch is a command made ready to start.
+type launch struct {
+	program string
+	args    []string
+	dir     string
+	env     environment
+	streams streams
+	tree    *tree
+	leader  *os.Process
+}
+
+func (l *launch) begin(sandbox confiner, c Command) error {
+	private, err := makeFolders(c.Policy, l.tree.temp)
+	if err != nil {
+		return err
+	}
+	l.env = newEnvironment(c, private)
+	if l.program, err = l.env.lookPath(c.Args[0]); err != nil {
+		return err
+	}
+	if _, err := os.Stat(c.Dir); c.Dir != "" && err != nil {
+		return err // starting would blame the program
+	}
+	if err := l.streams.connect(c); err != nil {
+		return err
+	}
+	defer l.streams.closeLent()
+	access := newAccess(c.Policy, private)
+	defer l.tree.markNext(l.env)()
+	l.leader, err = sandbox.start(l, access)
+	return err
+}
+
+// spawn starts the process in a session of its own, with the calling thread's restrictions.
+func (l *launch) spawn() (*os.Process, error) {
+	return os.StartProcess(l.program, l.args, &os.ProcAttr{
+		Dir:   l.dir,
+		Env:   slices.Collect(maps.Values(l.env)),
+		Files: l.streams.child[:],
+		Sys:   &syscall.SysProcAttr{Setsid: true},
+	})
+}
+
+func (l *launch) cleanUp() {
+	if l.tree.monitor != nil {
+		l.tree.monitor.close()
+	}
+	l.streams.finish()
+	removeTemp(l.tree.temp)
 }

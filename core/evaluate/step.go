@@ -84,6 +84,7 @@ func (s *step) runScore(ctx context.Context, job Job, aside *aside) (Result, err
 	}
 	command := s.command(s.Score, job.Dir, job.Dir)
 	command.Policy.Cache += " score"
+	command.Policy.SecretTemp = true
 	s.revealHidden(&command.Policy)
 	result, err := s.run(ctx, job, "score", command, s.name+"_score_out.txt", true)
 	if result.Failed() {

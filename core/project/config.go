@@ -103,6 +103,9 @@ type Sandbox struct {
 	Hidden   []string `json:"hidden"`
 	Network  bool     `json:"network"`
 	MemoryMB int      `json:"memory_mb"`
+	// Readable opens credential stores, and KeepEnv passes variables that look like keys.
+	Readable []string `json:"readable"`
+	KeepEnv  []string `json:"keep_env"`
 }
 
 // Python describes the environment that "cultivar setup" creates.

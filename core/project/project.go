@@ -147,13 +147,21 @@ func (p *Project) Policy(writable ...string) sandbox.Policy {
 	policy := sandbox.Policy{
 		Off:       !p.Sandbox.Enabled,
 		Writable:  writable,
-		Hidden:    []string{p.StatePath()},
+		KeepEnv:   p.Sandbox.KeepEnv,
 		NoNetwork: !p.Sandbox.Network,
 		MemoryMB:  p.Sandbox.MemoryMB,
 		Cache:     p.Root,
 	}
 	for _, name := range p.Sandbox.Writable {
 		policy.Writable = append(policy.Writable, p.Path(name))
+	}
+	// Hiding the record inside a writable folder would not protect it, and would
+	// keep a process from reading the files that it makes beside it.
+	if !sandbox.WithinAny(p.StatePath(), policy.Writable) {
+		policy.Hidden = append(policy.Hidden, p.StatePath())
+	}
+	for _, name := range p.Sandbox.Readable {
+		policy.Readable = append(policy.Readable, p.Path(name))
 	}
 	for _, name := range p.Sandbox.Hidden {
 		policy.Hidden = append(policy.Hidden, p.Path(name))

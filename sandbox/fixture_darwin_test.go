@@ -1,0 +1,3 @@
+package sandbox
+
+func olderSandboxes() []confiner { return nil }
