@@ -17,7 +17,8 @@ type Backend struct {
 
 	anyVendor   bool // a model's name says nothing about the back end
 	reportsCost bool
-	noTools     bool // files are shown in the prompt, and edits read from the answer
+	noTools     bool     // files are shown in the prompt, and edits read from the answer
+	program     *program // nil unless it is a coding program
 	// ask sends one prompt in c.conversation, which it keeps up to date. It reports
 	// progress and usage to c as they arrive, and returns soon after ctx ends.
 	ask func(ctx context.Context, c *call, prompt string) (answer string, err error)

@@ -27,6 +27,7 @@ type call struct {
 	conversation *Conversation
 	earlier      []Turn // nil until they are needed
 	refused      []Turn // this call's attempts so far
+	interrupted  bool   // a program had begun the work when its provider failed
 	reply        Reply
 	abort        context.CancelCauseFunc // ends the current attempt
 

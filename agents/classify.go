@@ -16,7 +16,7 @@ var (
 	badKey       = regexp.MustCompile(`(?i)(invalid|incorrect|missing)[_ ](x-)?api[_ -]?key|api[_ ]key (is )?(not valid|invalid|missing|expired)|not logged in|please (run /login|log ?in|sign in)|auth(entication)? (method|type|failed)|(refresh|oauth|access) token.{0,30}(expired|revoked|already used)|missing environment variable|must specify the \w+_API_KEY`)
 	unknownModel = regexp.MustCompile(`(?i)model[_ ]?not[_ ]?found|(unknown|invalid|no such) model|model.{0,80}(not found|does not exist|may not exist)|not a valid model`)
 	rateLimit    = regexp.MustCompile(`(?i)rate[_ -]?limit|too many requests|resource[_ ]exhausted|(usage|session|weekly|your) limit|quota (exceeded|exhausted|will reset)|exhausted your`)
-	outage       = regexp.MustCompile(`(?i)overloaded|high demand|connection (refused|reset|error|failed)|econnre(fused|set)|enotfound|eai_again|etimedout|fetch failed|(unable to|cannot) connect|error sending request|network is unreachable`)
+	outage       = regexp.MustCompile(`(?i)overloaded|service unavailable|internal server error|bad gateway|gateway time|high demand|connection (refused|reset|error|failed)|econnre(fused|set)|enotfound|eai_again|etimedout|fetch failed|(unable to|cannot) connect|error sending request|network is unreachable`)
 	retryInText  = regexp.MustCompile(`(?i)(?:retry|try again|reset)[- ](?:in|after)[:" ]+((?:[\d.]+(?:ms|[hms]))+|[\d.]+)`)
 )
 

@@ -68,7 +68,7 @@ func (c Choice) Label() string {
 
 // Priced reports whether the cost of a call will be known.
 func (c Choice) Priced() bool {
-	return c.Price != nil || backends[c.Backend].reportsCost
+	return c.Price != nil || backends[c.Backend].reportsCost && c.BaseURL == ""
 }
 
 // Price is in US dollars for a million tokens.

@@ -1,7 +1,6 @@
 package agents
 
 import (
-	"fmt"
 	"math"
 )
 
@@ -82,14 +81,13 @@ func (m *meter) admit(allowance Allowance, input int) error {
 	if m.room(allowance, input) > 0 {
 		return nil
 	}
-	return m.spent()
+	return allowanceSpent()
 }
 
-func (m *meter) spent() error {
-	usage := m.settled.Add(m.current)
+func allowanceSpent() *Error {
 	return &Error{
 		Kind:    Spent,
-		Message: fmt.Sprintf("the budget left for this call ran out after %d tokens", usage.Tokens()),
+		Message: "the budget left for this call ran out",
 		Remedy:  "raise the budget to go on",
 	}
 }

@@ -72,7 +72,7 @@ func askEndpoint(ctx context.Context, c *call, prompt string) (string, error) {
 	case err != nil:
 		return answer, err
 	case completion.finish == "length" && limitedByAllowance:
-		return answer, c.meter.spent()
+		return answer, allowanceSpent()
 	case completion.finish == "length":
 		return answer, &Error{Kind: Failed, Message: "the reply was cut off at its length limit", Remedy: "raise agent.max_output_tokens, or the model's context size"}
 	case answer == "":

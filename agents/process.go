@@ -25,6 +25,6 @@ func (c *call) ensureDir() error {
 	if c.Dir != "" {
 		return nil
 	}
-	c.Dir, c.ReadOnly = filepath.Join(os.TempDir(), "cultivar-empty-"+filepath.Base(StateDir(userPath()))), true
+	c.Dir, c.ReadOnly = filepath.Join(os.TempDir(), "cultivar-empty-"+shortDigest(userPath())), true
 	return os.MkdirAll(c.Dir, 0o700)
 }

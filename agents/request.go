@@ -68,6 +68,8 @@ type Conversation struct {
 	Backend string `json:"backend"`
 	ID      string `json:"id"`
 	Dir     string `json:"dir,omitempty"`
+	// Home names the private folder in which a program keeps it.
+	Home string `json:"home,omitempty"`
 }
 
 // Turn is a prompt and its answer.

@@ -13,7 +13,6 @@ import (
 	"slices"
 
 	"github.com/goccy/go-json"
-	"github.com/google/renameio/v2"
 
 	"cultivar/agents/secret"
 )
@@ -39,8 +38,12 @@ func userPath(names ...string) string {
 // StateDir returns where programs keep their state for the project at root. It is
 // outside the project, so that sharing a project never shares a login.
 func StateDir(root string) string {
-	digest := sha256.Sum256([]byte(root))
-	return userPath("agents", fmt.Sprintf("%x", digest[:6]))
+	return userPath("agents", shortDigest(root))
+}
+
+func shortDigest(text string) string {
+	digest := sha256.Sum256([]byte(text))
+	return fmt.Sprintf("%x", digest[:6])
 }
 
 // SettingsFile is where Settings are kept.
@@ -110,10 +113,7 @@ func updateSettings(change func(*Settings)) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(userPath(), 0o700); err != nil {
-		return err
-	}
-	return renameio.WriteFile(SettingsFile(), append(data, '\n'), 0o600)
+	return writePrivate(SettingsFile(), append(data, '\n'))
 }
 
 // Complete fills what a project's config leaves open from the user's settings.

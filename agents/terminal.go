@@ -1,15 +1,88 @@
 package agents
 
-import "context"
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"cultivar/agents/home"
+	"cultivar/agents/secret"
+)
 
 // Terminal is a command for the user's own terminal, outside the sandbox.
 type Terminal struct {
 	Args []string
 	Dir  string
+	// Warning, if there is one, should be shown and confirmed before the command runs.
+	Warning string
 }
 
 // Terminal returns the command that reopens a conversation where it stopped. It hands
-// the program a copy, so what the user goes on to say does not reach the run.
+// the user's own installation a copy, so what they go on to say does not reach the run.
 func (a *Agent) Terminal(ctx context.Context, conversation Conversation) (Terminal, error) {
-	return Terminal{}, fatal("read it in the experiment's history", "%s has no interactive program", conversation.Backend)
+	const remedy = "read it in the experiment's history"
+	c := &call{Request: Request{Dir: conversation.Dir, ReadOnly: true}, agent: a, backend: backends[conversation.Backend], conversation: &conversation}
+	if c.backend.program == nil || strings.TrimSuffix(conversation.Home, "-key") != conversation.Backend {
+		return Terminal{}, fatal(remedy, "a conversation with the %s back end has no program to reopen it in", conversation.Backend)
+	}
+	s, err := c.openSession(ctx, conversation.Home)
+	if err != nil {
+		return Terminal{}, err
+	}
+	defer s.close(ctx)
+	if s.identify(conversation.ID); s.id == "" {
+		err = errLost
+	} else {
+		err = s.handOver(ctx)
+	}
+	if errors.Is(err, errLost) {
+		return Terminal{}, fatal(remedy, "%s no longer has this conversation", c.backend.Title)
+	} else if err != nil {
+		return Terminal{}, err
+	}
+	terminal := Terminal{Args: s.program.reopen(s.id), Dir: conversation.Dir}
+	startup, err := home.ReadStartup(conversation.Dir)
+	if len(startup) > 0 {
+		terminal.Warning = "This folder holds settings that can run commands outside the sandbox: " + strings.Join(startup.Names(), ", ")
+	}
+	return terminal, err
+}
+
+// handOver copies the conversation to where the user's own installation looks for it.
+func (s *session) handOver(ctx context.Context) error {
+	if s.program.handOver != nil {
+		return s.program.handOver(ctx, s)
+	}
+	name := s.transcriptOf(s.id)
+	return s.copyTranscript(name, filepath.Join(s.program.mirrors(s)[0].User, name))
+}
+
+// copyTranscript keeps whatever the user has added to an earlier copy.
+func (s *session) copyTranscript(name, target string) error {
+	data, err := s.home.Read(name, 0)
+	if err != nil {
+		return errLost
+	}
+	data = []byte(secret.Redact(string(data)))
+	switch old, _ := os.ReadFile(target); { // there is usually none
+	case bytes.HasPrefix(old, data):
+		return nil
+	case !bytes.HasPrefix(data, old):
+		if err := os.Rename(target, target+".bak"); err != nil {
+			return err
+		}
+	}
+	return writePrivate(target, data)
+}
+
+func writePrivate(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, data, 0o600)
 }
