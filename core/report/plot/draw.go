@@ -60,10 +60,10 @@ type sheet struct {
 func (p *Plot) newSheet(view View) *sheet {
 	x, y := p.extent(false), p.extent(true)
 	drawn := &Drawing{
-		Plot: p, Window: Window{p.X.span(x), p.Y.span(y)}, CanLog: y.canLog() && !p.Y.Bare && p.X.Names == nil,
+		Plot: p, Whole: Window{p.X.span(x), p.Y.span(y)}, CanLog: y.canLog() && !p.Y.Bare && p.X.Names == nil,
 		scale: view.Scale, zoomed: view.Zoom != nil,
 	}
-	if view.Zoom != nil {
+	if drawn.Window = drawn.Whole; view.Zoom != nil {
 		drawn.Window = *view.Zoom
 	}
 	return &sheet{Drawing: drawn, view: view}

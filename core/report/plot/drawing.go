@@ -7,9 +7,10 @@ import (
 
 // Drawing is a painted plot, and what lies where in it. Positions are in logical pixels.
 type Drawing struct {
-	Plot   *Plot
-	Image  *image.RGBA
-	Window Window
+	Plot  *Plot
+	Image *image.RGBA
+	// Window is the part that is shown, and Whole what would be without a zoom.
+	Window, Whole Window
 	// CanLog is true if the vertical axis could be logarithmic.
 	CanLog bool
 

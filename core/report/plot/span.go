@@ -58,6 +58,9 @@ func (s Span) Part(from, to float64) Span {
 	return s
 }
 
+// Covers reports whether the span is at least as wide as another.
+func (s Span) Covers(other Span) bool { return s.Max-s.Min >= 0.999*(other.Max-other.Min) }
+
 // extent sums up the values along one axis.
 type extent struct {
 	min, max      float64

@@ -1,0 +1,256 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat"
+
+	"cultivar/core/report/document"
+	"cultivar/core/report/figure"
+	"cultivar/core/report/plot"
+	"cultivar/core/store"
+)
+
+// dossier is all that the record holds on one experiment.
+type dossier struct {
+	snapshot *store.Snapshot
+	*store.Experiment
+	notes []store.Note
+}
+
+// Describe tells an experiment's scores, hypothesis, evidence and origin.
+func Describe(s *store.Snapshot, e *store.Experiment, notes []store.Note) []document.Section {
+	d := dossier{s, e, notes}
+	sections := []document.Section{
+		{Blocks: caveats(s.Run, e)}, d.hypothesis(), d.candidate(), d.scores(), d.reverted(), d.remarks(), d.passages(), d.origin(),
+	}
+	return slices.DeleteFunc(sections, func(s document.Section) bool { return len(s.Blocks) == 0 })
+}
+
+// caveats are the reasons not to take an experiment's score at face value.
+func caveats(run store.Run, e *store.Experiment) (blocks []document.Block) {
+	warn := func(applies bool, text string) {
+		if applies {
+			blocks = append(blocks, document.Warning(text))
+		}
+	}
+	warn(e.Status == store.StatusFailed, "Failed ("+cmp.Or(string(e.Cause), "unknown")+"): "+plot.Shorten(e.Error, 600))
+	warn(e.Status == store.StatusQueued, "Its job is waiting in the cluster's queue.")
+	warn(e.Infeasible, "Infeasible: it breaks a constraint, and ranks below every feasible experiment.")
+	warn(e.Unconfirmed, "Unconfirmed: its lead over the best is within the noise of ± "+plot.Number(run.Noise, 3)+".")
+	warn(e.Unsealed, "Not sealed: the candidate's own code could have printed this score. Set evaluator.score to seal it.")
+	warn(e.Retired != "", "Its lineage was retired: "+e.Retired)
+	return blocks
+}
+
+func withFacts(title string, facts document.Facts) document.Section {
+	if len(facts) == 0 {
+		return document.Section{Title: title}
+	}
+	return document.Section{Title: title, Blocks: []document.Block{facts}}
+}
+
+func (d dossier) candidate() document.Section {
+	var parameters document.Facts
+	for _, parameter := range figure.ParametersOf(d.Experiment) {
+		parameters.Add(parameter.Key, cmp.Or(figure.Text(parameter.Value), `""`))
+	}
+	if parameters != nil || hasFiles(d.snapshot.Run) || len(d.Candidate) == 0 {
+		return withFacts("Parameters", parameters)
+	}
+	section, exact := document.Section{Title: "Candidate"}, figure.Text(d.Candidate)
+	if readable, ok := d.Metrics["formula"].(string); ok && readable != exact {
+		section.Title = "Formula"
+		section.Add(document.Code{Text: readable}, document.Remark("At full precision: "+exact))
+	} else {
+		section.Add(document.Code{Text: exact})
+	}
+	return section
+}
+
+func metric(value any) string {
+	switch value := value.(type) {
+	case nil:
+		return ""
+	case float64:
+		return Number(value)
+	default:
+		return plot.Shorten(fmt.Sprint(value), 600)
+	}
+}
+
+func (d dossier) scores() document.Section {
+	var facts document.Facts
+	if d.Status == store.StatusScored {
+		facts.Add("Fitness", Exact(d.Fitness))
+		if parent := MainParent(d.snapshot, d.Experiment); parent != nil && parent.Status == store.StatusScored {
+			facts.Add("Against "+parent.ID, Gain(parent.Fitness, d.Fitness, d.snapshot.Run.Maximize))
+		}
+		facts.Add("Repeats", d.repeats())
+		facts.Add("Noise", noise(d.snapshot.Run))
+	}
+	if run := d.snapshot.Run; run.Holdout != nil && run.HoldoutOf == d.Seq {
+		facts.Add("Holdout", cmp.Or(firstLine(run.Holdout.Error), Exact(run.Holdout.Fitness)))
+	}
+	for _, name := range slices.Sorted(maps.Keys(d.Metrics)) {
+		if name != "formula" || d.snapshot.Run.Kind != "expression" {
+			facts.Add(name, metric(d.Metrics[name]))
+		}
+	}
+	section := withFacts("Scores", facts)
+	for _, note := range d.notes {
+		if e := note.Evaluation; e != nil && e.Purpose == store.ForScore && e.Result.Feedback != "" {
+			section.Add(document.Remark("Evaluator: " + plot.Shorten(e.Result.Feedback, 1500)))
+		}
+	}
+	return section
+}
+
+// repeats lists the experiment's scores if it was evaluated more than once.
+func (d dossier) repeats() string {
+	var written []string
+	var values []float64
+	for _, note := range d.notes {
+		switch e := note.Evaluation; {
+		case e == nil || e.Purpose == store.ForHoldout:
+		case e.Result.Failed():
+			written = append(written, "failed")
+		default:
+			written, values = append(written, Number(e.Result.Fitness)), append(values, e.Result.Fitness)
+		}
+		if e := note.Evaluation; e != nil && e.Purpose == store.ForRepeat && len(written) == 1 {
+			// Its first score has no note of its own.
+			written, values = append([]string{Number(d.Fitness)}, written...), append(values, d.Fitness)
+		}
+	}
+	if len(written) < 2 {
+		return ""
+	}
+	text := strings.Join(written, ", ")
+	if len(values) > 1 {
+		mean, deviation := stat.MeanStdDev(values, nil)
+		text += fmt.Sprintf(" (mean %s ± %s)", Number(mean), plot.Number(deviation, 2))
+	}
+	return text
+}
+
+func (d dossier) hypothesis() document.Section {
+	section, statement := document.Section{Title: "Hypothesis"}, d.Title
+	var facts document.Facts
+	verdict := d.Verdict
+	for _, note := range d.notes {
+		if p := note.Prediction; p != nil {
+			statement, facts = cmp.Or(p.Text, statement), predicted(p)
+		}
+		if v := note.Verdict; v != nil && v.Change != nil {
+			verdict = fmt.Sprintf("%s: it changed by %+.4g", v.Outcome, *v.Change)
+		}
+	}
+	if statement != "" {
+		section.Add(document.Paragraph(statement))
+	}
+	facts.Add("Verdict", verdict)
+	section.Add(withFacts("", facts).Blocks...)
+	return section
+}
+
+func predicted(p *store.Prediction) (facts document.Facts) {
+	if p.Direction != "" {
+		claim := cmp.Or(p.Metric, "fitness") + ": " + p.Direction
+		if p.Size != 0 {
+			claim += " by " + Number(p.Size)
+		}
+		facts.Add("Predicted", claim)
+	}
+	facts.Add("Cites", strings.Join(p.Cites, ", "))
+	return facts
+}
+
+func (d dossier) reverted() document.Section {
+	const shown = 40
+	var facts document.Facts
+	for _, note := range d.notes {
+		for _, change := range note.Reverted {
+			facts.Add(change.Change, change.Path)
+		}
+	}
+	section := withFacts("Reverted changes", facts[:min(len(facts), shown)])
+	if len(facts) > shown {
+		section.Add(document.Remark("… and " + Count(len(facts)-shown, "more change")))
+	}
+	return section
+}
+
+func (d dossier) remarks() document.Section {
+	section := document.Section{Title: "Notes"}
+	add := func(note store.Note, kind, text string) {
+		if text != "" {
+			section.Add(document.Subheading(kind+note.Time.Format(", 2 Jan 15:04")), document.Paragraph(text))
+		}
+	}
+	for _, note := range d.notes {
+		add(note, "Reflection", note.Reflection)
+		add(note, "Note", note.Comment)
+		add(note, "Hint for the next step", note.Hint)
+	}
+	return section
+}
+
+// passages shows what the hypothesis cites in full, and names the rest of what the agent read.
+func (d dossier) passages() document.Section {
+	section := document.Section{Title: "From the wiki"}
+	var cited, others []string
+	for _, note := range d.notes {
+		if note.Prediction != nil {
+			cited = append(cited, note.Prediction.Cites...)
+		}
+	}
+	seen := map[string]bool{}
+	for _, note := range d.notes {
+		for _, passage := range note.Passages {
+			name := strings.TrimSuffix(passage.File+": "+passage.Heading, ": ")
+			switch {
+			case seen[passage.ID]:
+			case slices.Contains(cited, passage.ID):
+				section.Add(document.Subheading(name), document.Remark(passage.Text))
+			default:
+				others = append(others, name)
+			}
+			seen[passage.ID] = true
+		}
+	}
+	if others != nil {
+		section.Add(document.Remark("Shown, but not cited: " + strings.Join(others, "; ")))
+	}
+	return section
+}
+
+func (d dossier) origin() document.Section {
+	var facts document.Facts
+	facts.Add("Search", d.Search)
+	facts.Add("Made by", d.Operator)
+	if d.Generation > 0 {
+		facts.Add("Generation", whole(d.Generation))
+	}
+	if d.Evaluation > 0 {
+		facts.Add("Evaluation", whole(d.Evaluation))
+	}
+	if d.Duration > 0 {
+		facts.Add("Evaluated in", plot.Seconds.Format(d.Duration.Seconds()))
+	}
+	if slices.ContainsFunc(d.notes, func(n store.Note) bool { return n.Evaluation != nil && n.Evaluation.Purpose == store.FromCache }) {
+		facts.Add("Score", "from the cache")
+	} else if d.Inherited {
+		facts.Add("Score", "from before this run")
+	}
+	if spent := spentOn(d.notes); spent.Calls > 0 {
+		facts.Add("Agents", Count(spent.Calls, "call")+", "+Count(spent.Tokens, "token"))
+		facts.Add("Cost", Cost(spent))
+	}
+	facts.Add("Folder", d.Dir)
+	return withFacts("Origin", facts)
+}

@@ -1,0 +1,71 @@
+package figure
+
+import (
+	"cmp"
+	"slices"
+
+	"cultivar/core/report/plot"
+	"cultivar/core/store"
+)
+
+const (
+	maxParticles = 40
+	maxFlight    = 60 // positions drawn of each
+)
+
+func flies(e *store.Experiment) bool { return e.Operator == "flight" }
+
+func hasSwarm(s *store.Snapshot) bool {
+	return hasParameters(s) && slices.ContainsFunc(s.Experiments, flies)
+}
+
+// flights returns each particle's scored positions, in the swarm of an experiment or else the first one.
+func flights(s *store.Snapshot, of *store.Experiment) (flights [][]*store.Experiment) {
+	first := slices.IndexFunc(s.Experiments, func(e *store.Experiment) bool { return flies(e) && e.Search == of.Search })
+	if first < 0 {
+		first = slices.IndexFunc(s.Experiments, flies)
+	}
+	for _, e := range s.Experiments {
+		if first >= 0 && e.Search == s.Experiments[first].Search && e.Status == store.StatusScored && e.Slot < maxParticles {
+			for len(flights) <= e.Slot {
+				flights = append(flights, nil)
+			}
+			flights[e.Slot] = append(flights[e.Slot], e)
+		}
+	}
+	return flights
+}
+
+func trajectories(s Source) (*plot.Plot, error) {
+	names, shown := ParameterNames(s.Snapshot), s.shown()
+	if len(names) == 0 {
+		return &plot.Plot{}, nil
+	}
+	drawn := []*store.Experiment{shown}
+	for _, flight := range flights(s.Snapshot, shown) {
+		drawn = append(drawn, spread(flight, maxFlight)...)
+	}
+	across := dimensionsOf(drawn, []string{cmp.Or(s.Pair[0], names[0])})[0]
+	up := dimension{name: "fitness"}
+	if len(names) > 1 {
+		up = dimensionsOf(drawn, []string{cmp.Or(s.Pair[1], names[1])})[0]
+	} else {
+		for _, e := range drawn {
+			up.values = append(up.values, e.Fitness)
+		}
+	}
+	ranking := Rank(s.Snapshot)
+	var all, own []plot.Point
+	for i, e := range drawn {
+		point := plot.Point{X: across.values[i], Y: up.values[i], Seq: int32(e.Seq), Strand: int32(e.Slot), Shade: ranking.Shade(e.Fitness)}
+		if all = append(all, point); i > 0 && e.Slot == shown.Slot && e.Search == shown.Search {
+			own = append(own, point)
+		}
+	}
+	return &plot.Plot{X: across.axis(), Y: up.axis(), Layers: []plot.Layer{
+		{Mark: plot.Strands, Ink: plot.Muted, Points: all[1:]},
+		{Name: "Worst to best", Mark: plot.Dots, Ink: plot.Ramp, Points: all[1:]},
+		{Name: "Particle of " + shown.ID, Mark: plot.Strands, Ink: plot.Strong, Points: own},
+		{Mark: plot.Beads, Ink: plot.Strong, Points: all[:1]},
+	}}, nil
+}
