@@ -1,7 +1,9 @@
 package ledger
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/goccy/go-json"
 )
@@ -30,4 +32,20 @@ func (b *Book) Load(name string, value any) (bool, error) {
 // Load is Book.Load, from outside.
 func (l *Ledger) Load(name string, value any) (bool, error) {
 	return Read(l, func(b *Book) (bool, error) { return b.Load(name, value) })
+}
+
+const hintsKey = "hints"
+
+// AddHint keeps a person's hint for the next proposal.
+func (b *Book) AddHint(hint string) error {
+	earlier, err := b.TakeHints()
+	return cmp.Or(err, b.Save(hintsKey, strings.TrimSpace(earlier+"\n"+hint)))
+}
+
+// TakeHints returns the hints that no proposal has had yet.
+func (b *Book) TakeHints() (hints string, err error) {
+	if found, err := b.Load(hintsKey, &hints); err != nil || !found {
+		return "", err
+	}
+	return hints, b.DropCheckpoints(hintsKey)
 }

@@ -123,3 +123,6 @@ type Branch struct {
 	BranchHint     string `json:"branch_hint"`
 	ParentExp      string `json:"parent_exp"`
 }
+
+// Resumes reports whether the run goes on with a branch that exists.
+func (b Branch) Resumes() bool { return b.Mode != "" && !strings.EqualFold(b.Mode, "new") }

@@ -56,7 +56,7 @@ type Run struct {
 	Calls       int           `json:"calls"`
 	Tokens      int           `json:"tokens"`
 	USD         float64       `json:"usd"`
-	Answered int `json:"answered"` // calls that got a usable reply
+	Answered    int           `json:"answered"` // calls that got a usable reply
 	Unpriced    int           `json:"unpriced"` // calls whose cost is unknown and not in USD
 	Elapsed     time.Duration `json:"elapsed"`  // while not paused or stopped
 

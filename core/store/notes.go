@@ -63,13 +63,15 @@ type Prediction struct {
 	Metric    string   `json:"metric,omitempty"`    // empty for the fitness
 	Direction string   `json:"direction,omitempty"` // empty if it names none
 	Size      float64  `json:"size,omitempty"`
-	Cites     []string `json:"cites,omitempty"` // passage ids
+	Percent   bool     `json:"percent,omitempty"` // Size is a percentage of the parent's value
+	Cites     []string `json:"cites,omitempty"`   // passage ids
 }
 
 // Verdict is the arithmetic on a Prediction.
 type Verdict struct {
 	Outcome string   `json:"outcome"` // supported, refuted, inconclusive or not tested
 	Change  *float64 `json:"change,omitempty"`
+	Reason  string   `json:"reason,omitempty"`
 }
 
 // Passage is a piece of the wiki that an agent was shown.
