@@ -24,11 +24,12 @@ func cpuTime() time.Duration {
 }
 
 // eachLaw runs a sub-benchmark named SET/LAW for each formula of the textbook,
-// and prints how many of each set it solved. FORMULA_SEED sets the search's seed.
+// and prints how many of each set it solved. FORMULA_SEED sets the search's seed,
+// and FORMULA_LAWS names another file of formulas.
 func eachLaw(b *testing.B, noise func(*rand.Rand, []float64), solved func(*testing.B, *trial, law) bool) {
 	seed := must(strconv.ParseUint(cmp.Or(os.Getenv("FORMULA_SEED"), "1"), 10, 64))
 	wins, tries := map[string]int{}, map[string]int{}
-	for _, line := range strings.Split(strings.TrimSpace(string(must(os.ReadFile("testdata/textbook.tsv")))), "\n")[1:] {
+	for _, line := range strings.Split(strings.TrimSpace(string(must(os.ReadFile(cmp.Or(os.Getenv("FORMULA_LAWS"), "testdata/textbook.tsv"))))), "\n")[1:] {
 		fields := strings.Split(line, "\t")
 		set, l := fields[0], newLaw(fields[2], fields[3])
 		b.Run(set+"/"+fields[1], func(b *testing.B) {

@@ -180,7 +180,7 @@ func (r *trial) recovered(l law) bool {
 // no more complex, and exact once they are fitted to rows without noise.
 func (r *trial) matches(t testing.TB, l law) bool {
 	clean := &trial{Kind: must(open(t, l.csv(200, nil), ""))}
-	refitted, err := clean.problem.Score(context.Background(), fit.Candidate{Formula: r.best.Formula, Scale: r.best.Scale, Plan: fit.Plan{Polish: true}})
+	refitted, err := clean.problem.Score(context.Background(), fit.Candidate{Formula: r.best.Formula, Scale: r.best.Scale, Plan: fit.Plan{Freedom: fit.FittedNumbers}})
 	clean.best = refitted
 	truth := r.problem.Simplify(must(formula.Parse(l.text, r.names)))
 	return err == nil && clean.recovered(l) && r.best.Formula.Complexity() <= truth.Complexity()+2

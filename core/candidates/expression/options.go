@@ -30,7 +30,7 @@ type options struct {
 }
 
 func readOptions(p *project.Project) (options, error) {
-	o := options{FitRows: 2000, MaxComplexity: 60}
+	o := options{FitRows: 2000, MaxComplexity: 70}
 	if err := p.DecodeCandidate(&o); err != nil {
 		return o, err
 	}

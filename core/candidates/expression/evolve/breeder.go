@@ -68,8 +68,8 @@ func (b breeder) polish(c fit.Candidate) (fit.Candidate, bool) {
 
 // Hash is equal for candidates that would be fitted in the same way.
 func (breeder) Hash(c fit.Candidate) uint64 {
-	hash := formula.Mix(c.Formula.Hash(), uint64(c.Plan.Freedom)<<16|uint64(c.Plan.Grow)<<8|uint64(c.Scale))
-	return formula.Mix(hash, c.Plan.Widen)
+	hash := formula.Mix(c.Formula.Hash(), uint64(c.Plan.Doublings)<<24|uint64(c.Plan.Freedom)<<16|uint64(c.Plan.Grow)<<8|uint64(c.Scale))
+	return formula.Mix(formula.Mix(hash, c.Plan.Widen), formula.Sum{{Factors: c.Plan.Parts}}.Hash())
 }
 
 // unseen draws again, a few times, while it gets what was tried before or is far too long.
@@ -102,8 +102,11 @@ func (w *workshop) child(f formula.Sum, scale int, open bool) fit.Candidate {
 	if plan.Freedom >= fit.VariablePowers {
 		plan.Widen = pick(w, 1, w.rng.Uint64()|1, math.MaxUint64) & (1<<min(len(f.Terms()), 63) - 1)
 	}
+	for plan.Doublings < 6 && w.chance(0.08) {
+		plan.Doublings += 2
+	}
 	if open {
-		plan.Grow = pick(w, 1, 1, 1, 1, 1, 2, 2, 3, 5, 8)
+		plan.Grow, plan.Parts = pick(w, 1, 1, 1, 1, 1, 2, 2, 3, 5, 12), w.parts(f)
 	}
 	if w.chance(0.2) {
 		scale = w.rng.IntN(len(w.Scales))

@@ -1,6 +1,7 @@
 package evolve
 
 import (
+	"math"
 	"slices"
 
 	"cultivar/core/candidates/expression/formula"
@@ -24,6 +25,8 @@ var edits = []edit{
 	{"change input", 4, changeInput, false},
 	{"change function", 3, changeFunction, false},
 	{"shift input", 5, shiftInput, false},
+	{"bend input", 5, bendInput, false},
+	{"echo term", 3, echoTerm, false},
 	{"wrap", 6, wrap, false},
 	{"rearrange", 3, rearrange, false},
 	{"refit", 2, func(*workshop, *formula.Sum) {}, false},
@@ -153,7 +156,7 @@ func changePower(w *workshop, f *formula.Sum) {
 		factor := &t.Factors[w.rng.IntN(len(t.Factors))]
 		factor.Power = pick(w, factor.Power+1, factor.Power-1, -factor.Power, 2*factor.Power, w.bracketPower())
 		if isInput(*factor) && !w.Positive[factor.Var] {
-			factor.Power = float64(int(factor.Power))
+			factor.Power = math.Trunc(factor.Power)
 		}
 	})
 }
@@ -180,27 +183,42 @@ func changeFunction(w *workshop, f *formula.Sum) {
 	}
 }
 
-// shiftInput puts a sum or difference in the place of an input, once or everywhere.
-func shiftInput(w *workshop, f *formula.Sum) {
-	chosen := w.factorOf(*f, isInput)
-	pair, everywhere := w.pair(formula.Input(chosen.Var, 1)), w.chance(0.4)
+// substitute puts a new factor in the place of an input, once or everywhere.
+func (w *workshop) substitute(f formula.Sum, replacement func(input formula.Factor) formula.Factor) {
+	chosen, everywhere := w.factorOf(f, isInput), w.chance(0.4)
+	with := replacement(formula.Input(chosen.Var, 1))
 	var places []*formula.Factor
 	f.EachFactor(func(factor *formula.Factor) {
-		if factor == chosen || everywhere && isInput(*factor) && factor.Var == chosen.Var {
+		if factor == chosen || everywhere && factor.SameInput(*chosen) {
 			places = append(places, factor)
 		}
 	})
 	for _, factor := range places {
-		power := float64(int(factor.Power + 0.5*signOf(factor.Power)))
-		*factor = formula.Apply(formula.Bracket, pair.Clone(), power)
+		power := math.Round(factor.Power)
+		if with.Op != formula.Bracket && w.chance(0.6) || power == 0 {
+			power = pick(w, 1.0, 1, 1, -1, 2, -2)
+		}
+		*factor = formula.Apply(with.Op, with.Arg.Clone(), power)
 	}
 }
 
-func signOf(x float64) float64 {
-	if x < 0 {
-		return -1
-	}
-	return 1
+func shiftInput(w *workshop, f *formula.Sum) {
+	w.substitute(*f, func(input formula.Factor) formula.Factor { return formula.Apply(formula.Bracket, w.pair(input), 1) })
+}
+
+// bendInput tries a function where a power may be standing in for one.
+func bendInput(w *workshop, f *formula.Sum) { w.substitute(*f, w.ofInput) }
+
+// echoTerm repeats a term with other inputs, since laws often treat several alike.
+func echoTerm(w *workshop, f *formula.Sum) {
+	sum := pick(w, f.Sums()...)
+	echo, order := formula.Sum{pick(w, *sum...)}.Clone(), w.rng.Perm(len(w.inputs))
+	echo.EachFactor(func(factor *formula.Factor) {
+		if at := slices.Index(w.inputs, factor.Var); isInput(*factor) && at >= 0 && w.Positive[factor.Var] == w.Positive[w.inputs[order[at]]] {
+			factor.Var = w.inputs[order[at]]
+		}
+	})
+	*sum = append(*sum, echo...)
 }
 
 // wrap takes a function of a sum, or of some factors of a term.
@@ -231,42 +249,6 @@ func rearrange(w *workshop, f *formula.Sum) {
 	}
 	common := pick(w, *sum...)
 	*sum = formula.Sum{common.Times(formula.Product(1, formula.Apply(formula.Bracket, sum.Times(common.Raised(-1)), 1)))}.Clone()
-}
-
-// open returns a term for the fit to complete: bare, with a new function, or with a neighbour's.
-func (w *workshop) open(f formula.Sum) formula.Term {
-	switch roll := w.rng.Float64(); {
-	case roll < 0.25:
-		return formula.Product(0, w.call(f))
-	case roll < 0.4:
-		return formula.Product(0, slices.DeleteFunc(formula.Sum{*pick(w, f.Terms()...)}.Clone()[0].Factors, isInput)...)
-	default:
-		return formula.Product(0)
-	}
-}
-
-func growSum(w *workshop, f *formula.Sum) {
-	open, sum := w.open(*f), pick(w, f.Sums()...)
-	*sum = append(*sum, open)
-}
-
-func growFactor(w *workshop, f *formula.Sum) {
-	factor := formula.Apply(formula.Bracket, formula.Sum{{Coef: 1}, w.open(*f)}, w.bracketPower())
-	if w.Allows(formula.Exp) && w.chance(0.25) {
-		factor = formula.Apply(formula.Exp, factor.Arg[1:], 1)
-	}
-	t := w.termOrWhole(f)
-	t.Factors = append(t.Factors, factor)
-}
-
-// growUnderPower adds terms to a power of the target, such as its square or its inverse.
-func growUnderPower(w *workshop, f *formula.Sum) {
-	open, power := w.open(*f), pick(w, 0.5, 0.5, -1, -1, -0.5, 2)
-	t := *whole(f)
-	sign := signOf(t.Coef)
-	t.Coef *= sign
-	inside := w.Simplify(formula.Sum{t.Raised(1 / power)})
-	*f = formula.Sum{formula.Product(sign, formula.Apply(formula.Bracket, append(inside, open), power))}
 }
 
 // graft gives f a term, a factor or an argument of the donor.

@@ -82,17 +82,21 @@ func (w *workshop) monomial() formula.Term {
 
 // pair is the sum or difference of an input and another, or a number, of like size.
 func (w *workshop) pair(first formula.Factor) formula.Sum {
-	a, b := formula.Product(1, first), formula.Product(1, w.input())
+	a, b := formula.Product(1, first), formula.Product(pick(w, 1.0, -1, -1), w.input())
 	if b.Factors[0].Var == first.Var || w.chance(0.1) {
 		b.Factors = nil
 	}
-	sizeA, _ := w.sizes(a)
-	sizeB, _ := w.sizes(b)
-	if ratio := sizeA / sizeB; ratio > 10 || ratio < 0.1 || b.Factors == nil {
-		b.Coef = ratio * (0.3 + w.rng.Float64())
+	return formula.Sum{a, w.matched(b, a)}
+}
+
+// matched gives t about the size of other, unless it is a quantity that may share its unit.
+func (w *workshop) matched(t, other formula.Term) formula.Term {
+	size, _ := w.sizes(other)
+	own, _ := w.sizes(t)
+	if ratio := size / own; ratio > 10 || ratio < 0.1 || t.Factors == nil {
+		t.Coef *= ratio * (0.3 + w.rng.Float64())
 	}
-	b.Coef *= pick(w, 1.0, -1, -1)
-	return formula.Sum{a, b}
+	return t
 }
 
 // quantity is something to take a function of, at any size.
@@ -106,6 +110,12 @@ func (w *workshop) quantity(f formula.Sum) formula.Term {
 		return formula.Product(1, formula.Apply(formula.Bracket, arg.Clone(), 1))
 	case w.chance(0.12):
 		return formula.Product(1, formula.Apply(formula.Bracket, w.pair(w.input()), pick(w, 1.0, 1, 2)))
+	case w.chance(0.08):
+		a, b := w.monomial(), formula.Product(w.sign(), w.input())
+		if w.chance(0.3) {
+			b.Factors = w.monomial().Factors
+		}
+		return formula.Product(1, formula.Apply(formula.Bracket, formula.Sum{a, w.matched(b, a)}, 1))
 	case w.chance(0.1):
 		t := w.monomial()
 		t.Factors[0] = formula.Apply(formula.Bracket, w.pair(formula.Input(t.Factors[0].Var, 1)), t.Factors[0].Power)
@@ -158,6 +168,9 @@ func (w *workshop) call(f formula.Sum) formula.Factor {
 	if op != formula.Exp && w.chance(0.3) {
 		power = pick(w, 2.0, 2, 2, -1, -1, -2)
 	}
+	if op == formula.Log && w.chance(0.4) { // a logarithm is most often that of a ratio
+		return formula.Apply(op, formula.Sum{formula.Product(1, w.input(), formula.Input(w.input().Var, -1))}, power)
+	}
 	return formula.Apply(op, w.argument(op, w.quantity(f)), power)
 }
 
@@ -183,16 +196,27 @@ func (w *workshop) factor(f formula.Sum) formula.Factor {
 	switch roll := w.rng.Float64(); {
 	case roll < 0.45:
 		return w.call(f)
-	case roll < 0.65:
+	case roll < 0.62:
 		return w.binomial(w.quantity(f))
+	case roll < 0.65:
+		return formula.Apply(formula.Bracket, formula.Sum{{Coef: -1}, formula.Product(1, w.binomial(w.quantity(f)))}, 1)
 	case roll < 0.88:
 		call := w.call(f)
 		if call.Op == formula.Exp && w.chance(0.5) {
 			call.Arg = call.Arg.Times(formula.Term{Coef: w.sign()})
-			return formula.Apply(formula.Bracket, formula.Sum{{Coef: w.sign()}, formula.Product(1, call)}, pick(w, 1.0, -1, -1))
+			return formula.Apply(formula.Bracket, formula.Sum{{Coef: w.sign()}, formula.Product(1, call)}, pick(w, 1.0, 1, -1, -1, -1, 2))
 		}
 		return w.binomial(formula.Product(1, call))
 	default:
 		return formula.Apply(formula.Bracket, w.pair(w.input()), pick(w, 1.0, 1, -1, 2, -2))
 	}
+}
+
+// ofInput is a function of one input as it stands, such as the cosine of an angle.
+func (w *workshop) ofInput(input formula.Factor) formula.Factor {
+	op, t := w.function(), formula.Product(1, input)
+	if _, largest := w.sizes(t); largest > 20 || largest < 0.1 || op == formula.Asin {
+		return formula.Apply(op, w.argument(op, t), 1)
+	}
+	return formula.Apply(op, formula.Sum{t}, 1)
 }

@@ -10,31 +10,28 @@ import (
 	"cultivar/core/candidates/expression/formula"
 )
 
-// The whole powers that a grown term may take, and the most rows that choose them.
+// The whole powers that a grown term may take.
 const (
 	lowestPower  = -3
 	highestPower = 4
-	growRows     = 256
 )
 
-// powerTable holds each input's whole powers, in units of its largest size.
-type powerTable [][highestPower - lowestPower + 1][]float64
+// ladder holds a factor's whole powers, in units of its largest size.
+type ladder [highestPower - lowestPower + 1][]float64
 
-func newPowerTable(rows Rows) powerTable {
-	table := make(powerTable, len(rows.Inputs))
-	for i, column := range rows.Inputs {
-		scaled := slices.Clone(column[:min(len(column), growRows)])
-		floats.Scale(1/floats.Norm(scaled, math.Inf(1)), scaled)
-		for at := range table[i] {
-			table[i][at] = make([]float64, len(scaled))
-			formula.Raise(table[i][at], scaled, float64(at+lowestPower))
-		}
+func (s *session) ladderOf(f formula.Factor) (powers ladder) {
+	values := s.vector()
+	formula.Sum{formula.Product(1, f)}.Evaluate(values, s.Inputs, s.memory)
+	floats.Scale(1/floats.Norm(values, math.Inf(1)), values)
+	for at := range powers {
+		powers[at] = s.vector()
+		formula.Raise(powers[at], values, float64(at+lowestPower))
 	}
-	return table
+	return powers
 }
 
 // grow completes the open term that ends site, a sum inside f, with the product of
-// inputs that best explains what the rest of f cannot. It reports whether there is one.
+// inputs and parts that best explains what the rest of f cannot. It reports whether there is one.
 func (s *session) grow(f formula.Sum, site formula.Sum, plan Plan, rng *rand.Rand) bool {
 	open := &site[len(site)-1]
 	m := s.compile(f, min(plan.Freedom, VariablePowers))
@@ -48,12 +45,21 @@ func (s *session) grow(f formula.Sum, site formula.Sum, plan Plan, rng *rand.Ran
 	if at < 0 {
 		return false
 	}
-	pursuit := pursuit{table: s.monomials, inputs: plan.Inputs, carrier: columns[at], misses: misses, column: m.vector()}
+	pursuit := pursuit{carrier: columns[at], misses: misses, column: m.vector()}
+	for _, input := range plan.Inputs {
+		pursuit.parts = append(pursuit.parts, formula.Input(input, 1))
+	}
+	pursuit.parts = append(pursuit.parts, plan.Parts...)
+	for _, part := range pursuit.parts {
+		pursuit.ladders = append(pursuit.ladders, s.ladderOf(part))
+	}
 	pursuit.exclude(slices.Delete(columns, at, at+1))
 	powers := pursuit.best(site[rng.IntN(len(site))], rng)
 	for i, power := range powers {
 		if power != 0 {
-			open.Factors = append(open.Factors, formula.Input(plan.Inputs[i], float64(power)))
+			part := pursuit.parts[i]
+			part.Arg, part.Power = part.Arg.Clone(), part.Power*float64(power)
+			open.Factors = append(open.Factors, part)
 		}
 	}
 	return powers != nil
@@ -61,8 +67,8 @@ func (s *session) grow(f formula.Sum, site formula.Sum, plan Plan, rng *rand.Ran
 
 // pursuit searches products of whole powers for one that, times carrier, points along the misses.
 type pursuit struct {
-	table           powerTable
-	inputs          []int
+	parts           []formula.Factor
+	ladders         []ladder
 	carrier, misses []float64
 	basis           [][]float64 // orthonormal: what the existing parameters can do already
 	column          []float64
@@ -90,7 +96,7 @@ func (p *pursuit) promise(powers []int) float64 {
 		if power < lowestPower || power > highestPower {
 			return 0
 		} else if power != 0 {
-			floats.Mul(p.column, p.table[p.inputs[i]][power-lowestPower][:len(p.column)])
+			floats.Mul(p.column, p.ladders[i][power-lowestPower])
 			degree += max(power, -power)
 		}
 	}
@@ -108,9 +114,9 @@ func (p *pursuit) promise(powers []int) float64 {
 
 // best climbs from no powers, from a neighbouring term's and from random ones.
 func (p *pursuit) best(neighbour formula.Term, rng *rand.Rand) (best []int) {
-	none, near, random := make([]int, len(p.inputs)), make([]int, len(p.inputs)), make([]int, len(p.inputs))
+	none, near, random := make([]int, len(p.parts)), make([]int, len(p.parts)), make([]int, len(p.parts))
 	for _, f := range neighbour.Factors {
-		if at := slices.Index(p.inputs, f.Var); at >= 0 && f.Op == formula.Variable {
+		if at := slices.IndexFunc(p.parts, f.SameInput); at >= 0 {
 			near[at] = int(math.Round(f.Power))
 		}
 	}

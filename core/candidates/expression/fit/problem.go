@@ -35,21 +35,20 @@ type Problem struct {
 	MaxComplexity int
 	Scales        []Scale
 
-	distinct  int         // rows that differ
-	spread    float64     // the error of the best constant
-	levels    [][]float64 // the target on each scale
-	weights   []float64   // for each scale, the mean square effect of a relative change
-	logs      [][]float64 // of each positive input, less their mean
-	logMeans  []float64
-	monomials powerTable
-	scratch   sync.Pool
+	distinct int         // rows that differ
+	spread   float64     // the error of the best constant
+	levels   [][]float64 // the target on each scale
+	weights  []float64   // for each scale, the mean square effect of a relative change
+	logs     [][]float64 // of each positive input, less their mean
+	logMeans []float64
+	scratch  sync.Pool
 }
 
 // NewProblem prepares rows whose target is not constant.
 func NewProblem(rows Rows, domain formula.Domain, maxComplexity int) *Problem {
 	p := &Problem{Domain: domain, Rows: rows, MaxComplexity: maxComplexity, Scales: scalesFor(rows.Target), spread: math.Inf(1)}
 	p.scratch.New = func() any { return new(formula.Scratch) }
-	p.distinct, p.monomials = countDistinct(rows), newPowerTable(rows)
+	p.distinct = countDistinct(rows)
 	for _, scale := range p.Scales {
 		levels, effects := make([]float64, len(rows.Target)), make([]float64, len(rows.Target))
 		scale.levels(levels, rows.Target)
@@ -93,7 +92,7 @@ const (
 	// ErrorFloor is the error below which only rounding is left.
 	ErrorFloor = 1e-12
 	// A symbol must cut the error by basePrice plus rowsPrice/rows, as a share.
-	basePrice = 0.01
+	basePrice = 0.005
 	rowsPrice = 2.0
 )
 

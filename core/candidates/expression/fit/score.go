@@ -25,6 +25,8 @@ type Plan struct {
 	Freedom Freedom
 	// Inputs are those that terms may gain.
 	Inputs []int
+	// Parts are further factors, of which grown terms may take powers.
+	Parts []formula.Factor
 	// Widen has a bit for each term, in the order of Terms, that may gain any power of the Inputs.
 	Widen uint64
 	// Grow is how many terms to find for the sum that ends in an open term: one
@@ -32,6 +34,8 @@ type Plan struct {
 	Grow int
 	// Thrift multiplies the price of a symbol while numbers are made plain.
 	Thrift float64
+	// Doublings of the sample of rows let the fit see weaker effects.
+	Doublings uint8
 	// Polish fits on every row instead of a sample, and looks for a shorter form.
 	Polish bool
 }
@@ -44,14 +48,17 @@ func (p *Problem) Score(ctx context.Context, c Candidate) (Candidate, error) {
 	memory := p.scratch.Get().(*formula.Scratch)
 	defer p.scratch.Put(memory)
 	s := &session{Problem: p, ctx: ctx, memory: memory, scale: c.Scale, thrift: max(1, c.Plan.Thrift), patience: 0.005}
-	s.rows = min(len(p.Target), 32+8*min(len(p.Inputs), 8))
+	s.rows = min(len(p.Target), (32+8*min(len(p.Inputs), 8))<<c.Plan.Doublings)
 	f := c.Formula.Clone()
-	if c.Plan.Polish {
-		f = s.polish(f)
-	} else {
+	polish := c.Plan.Polish
+	if !polish {
 		f = s.tidy(s.explore(f, c.Plan))
+		polish = p.Exact(s.errorOf(f))
 	}
-	scored := Candidate{Formula: f, Plan: Plan{Polish: c.Plan.Polish}}
+	if polish {
+		f = s.polish(f)
+	}
+	scored := Candidate{Formula: f, Plan: Plan{Polish: polish}}
 	scored.Scale, scored.Error = p.measure(f, memory)
 	switch {
 	case ctx.Err() != nil:
@@ -108,10 +115,13 @@ func (s *session) growAll(f formula.Sum, plan Plan) formula.Sum {
 	}
 	site := sums[at]
 	open, rng := (*site)[len(*site)-1:].Clone(), rand.New(rand.NewPCG(f.Hash(), plan.Widen))
-	for left := plan.Grow; s.grow(f, *site, plan, rng) && left > 1; left-- {
-		if s.refit(f, Coefficients, 6); s.Exact(s.errorOf(f)) {
+	for left, before := plan.Grow, math.Inf(1); s.grow(f, *site, plan, rng) && left > 1; left-- {
+		s.refit(f, Coefficients, 6)
+		err := s.errorOf(f)
+		if s.Exact(err) || err > 0.95*before {
 			break
 		}
+		before = err
 		*site = append(*site, open.Clone()...)
 	}
 	return f
@@ -125,75 +135,9 @@ func (s *session) widen(f formula.Sum, plan Plan) {
 			continue
 		}
 		for _, input := range plan.Inputs {
-			has := func(f formula.Factor) bool { return f.Op == formula.Variable && f.Var == input }
-			if room > 0 && s.Positive[input] && !slices.ContainsFunc(t.Factors, has) {
-				t.Factors, room = append(t.Factors, formula.Input(input, 0)), room-1
+			if f := formula.Input(input, 0); room > 0 && s.Positive[input] && !slices.ContainsFunc(t.Factors, f.SameInput) {
+				t.Factors, room = append(t.Factors, f), room-1
 			}
 		}
 	}
-}
-
-// tidy makes a fitted formula's numbers plain wherever that pays.
-func (s *session) tidy(f formula.Sum) formula.Sum {
-	best := s.judge(f)
-	if !finite(best.err) {
-		return best.formula
-	}
-	// Slack lets numbers move that the data leave open, but hides terms smaller than it.
-	slacks := []float64{1e-5 * s.Spread()}
-	if best.err < 1e-4*s.Spread() {
-		slacks = append(slacks, ErrorFloor)
-	}
-	for _, slack := range slacks {
-		if hasFittedPower(best.formula) {
-			s.attempt(&best, FittedNumbers, func(m *model) { m.snap(powerOffers, slack) })
-		}
-		if hasFittedPower(best.formula) {
-			s.attempt(&best, FittedNumbers, (*model).roundPowers)
-		}
-		s.attempt(&best, Coefficients, func(m *model) { m.snap(coefOffers, slack) })
-	}
-	return best.formula
-}
-
-func hasFittedPower(f formula.Sum) (found bool) {
-	f.EachFactor(func(factor *formula.Factor) { found = found || !formula.IsSimplePower(factor.Power) })
-	return found
-}
-
-// attempt changes some numbers, fits the rest, and keeps the result if it is better.
-func (s *session) attempt(best *verdict, freedom Freedom, change func(*model)) {
-	s.memory.Reset()
-	f := best.formula.Clone()
-	m := s.compile(f, freedom)
-	before := slices.Clone(m.theta)
-	if change(m); slices.Equal(before, m.theta) {
-		return
-	}
-	m.store()
-	s.challenge(best, s.Simplify(f))
-}
-
-func (s *session) challenge(best *verdict, f formula.Sum) {
-	s.refit(f, FittedNumbers, 12)
-	if other := s.judge(f); other.merit >= best.merit {
-		*best = other
-	}
-}
-
-func (s *session) polish(f formula.Sum) formula.Sum {
-	if s.patience = 1e-6; !s.Exact(s.errorOf(f)) {
-		s.rows = len(s.Target)
-	}
-	best := s.judge(f)
-	s.challenge(&best, f.Clone())
-	for range 3 {
-		best = s.judge(s.tidy(best.formula))
-		short := s.Shorten(best.formula, min(max(1e-9, 3*best.err), 0.02))
-		if short.Complexity() >= best.formula.Complexity() {
-			break
-		}
-		s.challenge(&best, short)
-	}
-	return best.formula
 }

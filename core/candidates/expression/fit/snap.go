@@ -33,11 +33,12 @@ func coefOffers(p param, coef float64) []offer {
 	if p.factor != nil {
 		return nil
 	}
-	one := offer{math.Copysign(1, coef), 1}
+	const plain = formula.FittedComplexity - 1
+	one := offer{math.Copysign(1, coef), plain}
 	if len(p.term.Factors) > 0 {
-		one.symbols = 3
+		one.symbols += 2 // the number and its multiplication
 	}
-	return []offer{{0, p.term.Complexity() + 3}, one, {formula.SimpleNumber(coef), 1}}
+	return []offer{{0, p.term.Complexity() + one.symbols + 1}, one, {formula.SimpleNumber(coef), plain}}
 }
 
 // snap gives parameters plain values, best bargain first, for as long as the

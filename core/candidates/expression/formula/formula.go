@@ -37,6 +37,11 @@ func Input(variable int, power float64) Factor { return Factor{Var: variable, Po
 // Apply returns a power of a function or bracket.
 func Apply(op Op, arg Sum, power float64) Factor { return Factor{Op: op, Arg: arg, Power: power} }
 
+// SameInput reports whether two factors are powers of one variable.
+func (f Factor) SameInput(other Factor) bool {
+	return f.Op == Variable && other.Op == Variable && f.Var == other.Var
+}
+
 // Times returns the product of two terms, which shares their factors' arguments.
 func (t Term) Times(other Term) Term {
 	return Term{t.Coef * other.Coef, slices.Concat(t.Factors, other.Factors)}

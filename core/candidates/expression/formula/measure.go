@@ -26,8 +26,16 @@ func IsSimplePower(power float64) bool { return IsWhole(4*power) || math.Round(3
 // IsWhole reports whether x has no fraction.
 func IsWhole(x float64) bool { return x == math.Trunc(x) }
 
-// Complexity counts the symbols of the written formula. A variable, an operator,
-// a function or a plain number counts 1, and a fitted number more.
+// The complexity of the symbols that can imitate many things. It exceeds 1 so that
+// a law wins over a look-alike that the data cannot tell from it.
+const (
+	functionComplexity = 2
+	// FittedComplexity is that of a coefficient that is not plain.
+	FittedComplexity = 3
+)
+
+// Complexity counts the symbols of the written formula. A variable, an operator or
+// a plain number counts 1.
 func (s Sum) Complexity() int {
 	total := len(s) - 1
 	for _, t := range s {
@@ -38,24 +46,30 @@ func (s Sum) Complexity() int {
 
 // Complexity is the term's share of its sum's.
 func (t Term) Complexity() int {
-	total, above := 0, false
+	total, roots, above := 0, 0, false
 	for _, f := range t.Factors {
+		if isRootOfInput(f) {
+			roots++
+		}
 		total += 1 + PowerComplexity(f.Power)
 		above = above || f.Power > 0
-		if f.Op != Bracket {
+		switch f.Op {
+		case Variable:
 			total++
-		}
-		if f.Op != Variable {
+		case Bracket:
 			total += f.Arg.Complexity()
+		default:
+			total += functionComplexity + f.Arg.Complexity()
 		}
 	}
+	total -= max(0, roots-1) // they share one root
 	switch {
 	case above && math.Abs(t.Coef) == 1:
 		return total - 1
 	case IsSimple(t.Coef):
 		return total + 1
 	default:
-		return total + 2
+		return total + FittedComplexity
 	}
 }
 
@@ -64,14 +78,16 @@ func PowerComplexity(power float64) int {
 	switch size := math.Abs(power); {
 	case size == 1:
 		return 0
-	case size == 0.5:
+	case size == 0.5 || size == 2:
 		return 1
-	case IsWhole(2*size) && size <= 6:
+	case IsWhole(size) || size == 1.5:
 		return 2
-	case IsSimplePower(size):
+	case IsWhole(2 * size):
 		return 3
-	default:
+	case IsSimplePower(size):
 		return 4
+	default:
+		return 5
 	}
 }
 

@@ -78,6 +78,10 @@ func (p printer) sum(s Sum) string {
 	if len(s) == 0 {
 		return "0"
 	}
+	s = slices.Clone(s)
+	for i, t := range s {
+		s[i] = withoutMinus(withOneRoot(t))
+	}
 	// Swapping only the first two leaves the rounding of the sum as it is.
 	if len(s) > 1 && s[0].Coef < 0 && s[1].Coef > 0 {
 		s = slices.Concat(Sum{s[1], s[0]}, s[2:])
@@ -95,6 +99,35 @@ func (p printer) sum(s Sum) string {
 		text.WriteString(p.term(t))
 	}
 	return text.String()
+}
+
+// withOneRoot turns sqrt(a)/sqrt(b) into sqrt(a/b).
+func withOneRoot(t Term) Term {
+	rest := Term{t.Coef, slices.DeleteFunc(slices.Clone(t.Factors), isRootOfInput)}
+	if len(t.Factors)-len(rest.Factors) < 2 {
+		return t
+	}
+	roots := Term{1, slices.DeleteFunc(slices.Clone(t.Factors), func(f Factor) bool { return !isRootOfInput(f) })}
+	power := -0.5
+	if slices.ContainsFunc(roots.Factors, func(f Factor) bool { return f.Power > 0 }) {
+		power = 0.5
+	}
+	return rest.Times(Product(1, Apply(Bracket, Sum{roots.Raised(1 / power)}, power)))
+}
+
+func isRootOfInput(f Factor) bool { return f.Op == Variable && math.Abs(f.Power) == 0.5 }
+
+// withoutMinus turns -a*(b - c) into a*(c - b).
+func withoutMinus(t Term) Term {
+	at := slices.IndexFunc(t.Factors, func(f Factor) bool {
+		return f.Op == Bracket && math.Abs(math.Mod(f.Power, 2)) == 1 && slices.ContainsFunc(f.Arg, func(t Term) bool { return t.Coef < 0 })
+	})
+	if t.Coef > 0 || at < 0 {
+		return t
+	}
+	t = Term{-t.Coef, slices.Clone(t.Factors)}
+	t.Factors[at].Arg = t.Factors[at].Arg.Times(Term{Coef: -1})
+	return t
 }
 
 func (p printer) term(t Term) string {

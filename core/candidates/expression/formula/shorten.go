@@ -31,7 +31,7 @@ func (sh shortener) sum(s Sum) Sum {
 		}
 	}
 	best := sh.descend(sh.Simplify(s))
-	if other := sh.descend(sh.Expand(best)); other.Complexity() < best.Complexity() {
+	if other := sh.descend(sh.Expand(best)); clutter(other) < clutter(best) {
 		return other
 	}
 	return best
@@ -40,11 +40,11 @@ func (sh shortener) sum(s Sum) Sum {
 // descend takes the best rewrite for as long as one helps.
 func (sh shortener) descend(s Sum) Sum {
 	for {
-		best, least := Sum(nil), s.Complexity()
-		for _, rewrites := range []iter.Seq[Sum]{sh.squares(s), sh.commonFactors(s), sh.commonCoefs(s), sh.rescalings(s)} {
+		best, least := Sum(nil), clutter(s)
+		for _, rewrites := range []iter.Seq[Sum]{sh.squares(s), sh.commonFactors(s), sh.commonCoefs(s), sh.termRewrites(s)} {
 			for other := range rewrites {
-				if other = sh.Simplify(other); other.Complexity() < least {
-					best, least = other, other.Complexity()
+				if other = sh.Simplify(other); clutter(other) < least {
+					best, least = other, clutter(other)
 				}
 			}
 		}
@@ -53,6 +53,17 @@ func (sh shortener) descend(s Sum) Sum {
 		}
 		s = best
 	}
+}
+
+// clutter is the complexity, with ties going to the formula with fewer divisions.
+func clutter(s Sum) int {
+	total := 100 * s.Complexity()
+	s.EachFactor(func(f *Factor) {
+		if f.Power < 0 {
+			total++
+		}
+	})
+	return total
 }
 
 // Expand multiplies out the outermost brackets and squares of brackets.
@@ -182,25 +193,57 @@ func (sh shortener) square(s Sum, i, j int) Sum {
 	return out
 }
 
-// rescalings move a number or some variables between a bracket and the term around it.
-func (sh shortener) rescalings(s Sum) iter.Seq[Sum] {
+// termRewrites move a number, a power or some variables between a factor and the term around it.
+func (sh shortener) termRewrites(s Sum) iter.Seq[Sum] {
 	return func(yield func(Sum) bool) {
 		for i, t := range s {
+			others := []Term{sh.cleared(t)}
 			for j, f := range t.Factors {
-				if f.Op != Bracket {
-					continue
-				}
-				for _, unit := range sh.units(t, f) {
-					inner := Apply(Bracket, f.Arg.Times(unit.Raised(-1)), f.Power)
-					other := slices.Clone(s)
-					other[i] = t.Without(j).Times(unit.Raised(f.Power)).Times(Product(1, inner))
-					if !yield(other) {
-						return
+				switch {
+				case f.Op == Bracket:
+					for _, unit := range sh.units(t, f) {
+						others = append(others, t.Without(j).Times(rescaled(f, unit)))
 					}
+				case f.Op == Log && len(f.Arg) == 1 && f.Power == 1:
+					for _, inner := range f.Arg[0].Factors { // log(x**p) is p*log(x)
+						root := Sum{Product(1, Apply(Bracket, f.Arg, 1/inner.Power))}
+						others = append(others, t.Without(j).Times(Product(inner.Power, Apply(Log, root, 1))))
+					}
+				}
+			}
+			for _, other := range others {
+				if !yield(slices.Replace(slices.Clone(s), i, i+1, other)) {
+					return
 				}
 			}
 		}
 	}
+}
+
+// rescaled takes a positive unit out of a bracket.
+func rescaled(bracket Factor, unit Term) Term {
+	return unit.Raised(bracket.Power).Times(Product(1, Apply(Bracket, bracket.Arg.Times(unit.Raised(-1)), bracket.Power)))
+}
+
+// cleared takes the divisions by positive inputs out of all of a term's brackets at once.
+func (sh shortener) cleared(t Term) Term {
+	out := Term{Coef: t.Coef}
+	for _, f := range t.Factors {
+		if f.Op != Bracket {
+			out.Factors = append(out.Factors, f)
+			continue
+		}
+		unit := Term{Coef: 1}
+		for _, inner := range f.Arg {
+			for _, g := range sh.term(inner.Times(unit.Raised(-1))).Factors {
+				if g.Op == Variable && g.Power < 0 && sh.Positive[g.Var] {
+					unit.Factors = append(unit.Factors, g)
+				}
+			}
+		}
+		out = out.Times(rescaled(f, unit))
+	}
+	return out
 }
 
 // units lists positive terms by which it may pay to divide a bracket of t.
