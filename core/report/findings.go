@@ -65,7 +65,7 @@ func (a *author) path() document.Section {
 		if i > 0 && e.Status == store.StatusScored && steps[i-1].Status == store.StatusScored {
 			change = Gain(steps[i-1].Fitness, e.Fitness, a.Run.Maximize)
 		}
-		table.Rows = append(table.Rows, []string{e.ID, Outcome(e), change, Gist(e)})
+		table.Rows = append(table.Rows, []string{e.ID, qualified(e), change, Gist(e)})
 	}
 	section.Add(table)
 	first := 1
@@ -106,7 +106,7 @@ func (a *author) hypotheses() document.Section {
 	}
 	table := document.Table{Head: []string{"Experiment", "Verdict", "Fitness", "Hypothesis"}}
 	for _, e := range stated[:min(len(stated), maxHypotheses)] {
-		table.Rows = append(table.Rows, []string{e.ID, e.Verdict, Outcome(e), firstLine(e.Title)})
+		table.Rows = append(table.Rows, []string{e.ID, e.Verdict, qualified(e), firstLine(e.Title)})
 	}
 	section.Add(table)
 	return section
@@ -139,4 +139,12 @@ func (a *author) failures() document.Section {
 		section.Add(document.Paragraph("No experiment failed."))
 	}
 	return section
+}
+
+// qualified is an experiment's outcome, with any doubt about it.
+func qualified(e *store.Experiment) string {
+	if standing := Standing(e); standing != string(e.Status) {
+		return Outcome(e) + " (" + standing + ")"
+	}
+	return Outcome(e)
 }

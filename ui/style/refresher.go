@@ -10,9 +10,11 @@ type Refresher[T any] struct {
 	// Rest is the least time from the end of one job to the start of the next.
 	Rest time.Duration
 
-	busy  bool
-	next  func()
-	ready time.Time
+	busy    bool
+	next    func()
+	ready   time.Time
+	rest    *time.Timer
+	hurried bool
 }
 
 // Run is like Go, except that the job may be dropped for a newer one before it starts.
@@ -22,18 +24,29 @@ func (r *Refresher[T]) Run(work func() (T, error), done func(T, error)) {
 		return
 	}
 	r.busy = true
-	wait := time.Until(r.ready)
+	rest := time.NewTimer(time.Until(r.ready))
+	r.rest = rest
 	Go(r.Do, func() (T, error) {
-		time.Sleep(wait)
+		<-rest.C
 		return work()
 	}, func(value T, err error) {
 		next := r.next
-		r.busy, r.next, r.ready = false, nil, time.Now().Add(r.Rest)
+		if r.busy, r.next, r.ready = false, nil, time.Now().Add(r.Rest); r.hurried {
+			r.ready, r.hurried = time.Time{}, false
+		}
 		if next != nil {
 			next()
 		}
 		done(value, err)
 	})
+}
+
+// Hurry skips the rests before the next job, for when the user is waiting on it.
+func (r *Refresher[T]) Hurry() {
+	r.ready, r.hurried = time.Time{}, r.busy
+	if r.busy {
+		r.rest.Reset(0)
+	}
 }
 
 // Idle reports whether every job has been delivered.

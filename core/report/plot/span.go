@@ -72,9 +72,11 @@ const sampleSize = 2048
 
 func (p *Plot) extent(vertical bool) extent {
 	e := extent{min: math.Inf(1), max: math.Inf(-1), leastPositive: math.Inf(1)}
+	// Rings are points in doubt, which must not squeeze the others.
+	solid := slices.ContainsFunc(p.Layers, func(l Layer) bool { return l.Mark == Dots && len(l.Points) > 1 })
 	for i := range p.Layers {
 		layer := &p.Layers[i]
-		if layer.Guide || vertical && layer.Mark == Crosses {
+		if layer.Guide || vertical && (layer.Mark == Crosses || layer.Mark == Rings && solid) {
 			continue
 		}
 		stride, skip := len(layer.Points)/sampleSize+1, 0
@@ -124,7 +126,7 @@ func (a Axis) span(e extent) Span {
 		return Span{Min: -0.5, Max: float64(len(a.Names)) - 0.5}
 	}
 	s := e.trimmed(Span{}, a.Worst)
-	spansDecades := s.Max > 1000*e.leastPositive && e.sample[len(e.sample)/2] < s.Max/10
+	spansDecades := s.Max > 100*e.leastPositive && e.sample[len(e.sample)/2] < s.Max/4
 	if e.canLog() && (a.Scaling == Log || a.Scaling == Auto && spansDecades) {
 		return e.trimmed(Span{Log: true}, a.Worst).padded()
 	}

@@ -1,0 +1,321 @@
+package tree
+
+import (
+	"cmp"
+	"fmt"
+	"image/color"
+
+	"fyne.io/fyne/v2"
+
+	"cultivar/core/report"
+	"cultivar/core/report/plot"
+	"cultivar/core/store"
+	"cultivar/ui/camera"
+	"cultivar/ui/charts"
+	"cultivar/ui/style"
+)
+
+// The zooms from which each kind of detail is drawn.
+const (
+	cardZoom = 0.55
+	edgeZoom = 0.04
+)
+
+const (
+	knobRadius = 8
+	// maxCrossovers is the most nodes in view for which every second parent is drawn.
+	maxCrossovers = 150
+)
+
+// painter draws one frame.
+type painter struct {
+	*Tree
+	scene *camera.Scene
+	theme plot.Theme
+	// The colours that every node or edge needs.
+	wire, failure, running color.NRGBA
+}
+
+// Paint implements camera.World.
+func (t *Tree) Paint(scene *camera.Scene) {
+	p := painter{t, scene, charts.Theme(style.Dark()), style.Color(style.Wire), style.Color(style.Failure), style.Color(style.Running)}
+	scene.Background(style.Color(style.Canvas))
+	p.bands()
+	visible := p.within(t.Seen().Grow(knobRadius))
+	if t.Zoom >= edgeZoom {
+		p.edges(len(visible))
+	}
+	p.highlights()
+	for _, seq := range visible {
+		if t.Zoom >= cardZoom {
+			p.card(seq)
+		} else {
+			p.pill(seq)
+		}
+	}
+	p.rings()
+	p.legend()
+}
+
+// within lists the nodes in a part of the world, without those too close to the last to be told from it.
+func (p painter) within(part camera.Rect) (seqs []int32) {
+	p.layout.eachColumn(part, func(column []int32) {
+		for i := 0; i < len(column); i += max(1, int(2/(rowPitch*p.Zoom))) {
+			seqs = append(seqs, column[i])
+		}
+	})
+	return seqs
+}
+
+func faded(c color.NRGBA, opacity float32) color.NRGBA {
+	c.A = uint8(float32(c.A) * opacity)
+	return c
+}
+
+func (p painter) bands() {
+	if len(p.layout.bands) < 2 {
+		return
+	}
+	for i, b := range p.layout.bands {
+		box, ink := p.Project(b.bounds).Grow(2), p.theme.Colour(plot.Ink(i))
+		if !box.Overlaps(p.scene.Bounds()) {
+			continue
+		}
+		p.scene.Outline(box, max(14*p.Zoom, 3), 1, faded(ink, 0.45))
+		// A name may fill the gap above its band, or else the room to its left.
+		name, font := cmp.Or(b.name, "Other"), camera.Font{Size: style.CaptionSize, Color: ink, Style: fyne.TextStyle{Bold: true}}
+		if bandGap*p.Zoom >= 18 || box.Min.X < 60 && box.Height() > 40 {
+			p.scene.Text(fyne.NewPos(max(box.Min.X, 0)+4, max(box.Min.Y-10, min(10, box.Max.Y-10))), plot.Shorten(name, 40), font)
+		} else if box.Height()+bandGap*p.Zoom >= 14 {
+			font.Align = fyne.TextAlignTrailing
+			p.scene.Text(fyne.NewPos(box.Min.X-6, box.Center().Y), plot.Shorten(name, 24), font)
+		}
+	}
+}
+
+// ports are where edges meet a card.
+func ports(card camera.Rect) (left, right fyne.Position) {
+	middle := card.Center().Y
+	return fyne.NewPos(card.Min.X, middle), fyne.NewPos(card.Max.X, middle)
+}
+
+// body is what is drawn of a node on screen: its card, or a pill within it when it is too small to read.
+func (p painter) body(seq int32) camera.Rect {
+	card := p.Project(p.layout.card(seq))
+	if p.Zoom >= cardZoom {
+		return card
+	}
+	height := max(card.Height()*0.9, 1.5)
+	width := max(card.Width()*0.45, height)
+	return camera.Box(card.Center().X-width/2, card.Center().Y-height/2, width, height)
+}
+
+func (p painter) edges(visible int) {
+	seen := p.Seen()
+	// An edge can cross the view while its child is outside it.
+	around := camera.Rect{Min: seen.Min.SubtractXY(0, seen.Height()), Max: seen.Max.AddXY(columnPitch, seen.Height())}
+	width, ink := max(0.6, 1.3*min(p.Zoom, 1)), faded(p.wire, 0.7)
+	for _, seq := range p.within(around) {
+		n := &p.layout.nodes[seq]
+		if n.parent != 0 && p.layout.nodes[n.parent].band == n.band {
+			p.edge(n.parent, seq, width, ink, false)
+		}
+		if visible <= maxCrossovers {
+			p.otherParents(seq, width, faded(p.wire, 0.45))
+		}
+	}
+	for _, seq := range p.layout.bridges[:min(len(p.layout.bridges), 500)] {
+		p.edge(p.layout.nodes[seq].parent, seq, width, faded(p.wire, 0.45), false)
+	}
+}
+
+func (p painter) otherParents(seq int32, width float32, ink color.NRGBA) {
+	for _, parent := range p.layout.At(int(seq)).Parents {
+		if int32(parent) != p.layout.nodes[seq].parent && p.layout.shows(parent) {
+			p.edge(int32(parent), seq, width, ink, true)
+		}
+	}
+}
+
+// highlights draws the path to the best, and the parents of the nodes that are pointed at.
+func (p painter) highlights() {
+	best, width := style.Color(style.Best), max(1.5, 2.6*min(p.Zoom, 1))
+	for i := 1; i < len(p.layout.path) && p.layout.shows(int(p.layout.path[i])); i++ {
+		p.edge(p.layout.path[i-1], p.layout.path[i], width, best, false)
+	}
+	for _, seq := range []int32{p.hovered, int32(p.selected)} {
+		if !p.layout.shows(int(seq)) {
+			continue
+		}
+		if n := &p.layout.nodes[seq]; n.parent != 0 && !n.onPath {
+			p.edge(n.parent, seq, 1.5, style.Color(style.Foreground), false)
+		}
+		p.otherParents(seq, 1.5, style.Color(style.Foreground))
+	}
+}
+
+// edge draws an S-curve from a parent to a child, in more pieces the longer it is on screen.
+func (p painter) edge(parent, child int32, width float32, ink color.NRGBA, dashed bool) {
+	_, from := ports(p.body(parent))
+	to, _ := ports(p.body(child))
+	if !camera.Span(from, to).Grow(columnPitch * p.Zoom / 2).Overlaps(p.scene.Bounds()) {
+		return
+	}
+	const most = 64
+	bend, pieces := max((to.X-from.X)/2, 26*p.Zoom), min(14, max(1, int(p.Zoom*50)))
+	if dashed {
+		pieces = min(most-1, max(3, int(camera.Distance(from, to)/5)|1))
+	} else if from.Y == to.Y {
+		pieces = 1
+	}
+	var points [most]fyne.Position
+	for i := range pieces + 1 {
+		t := float32(i) / float32(pieces)
+		u := 1 - t
+		ease := t * t * (3 - 2*t)
+		points[i] = fyne.NewPos(from.X+(to.X-from.X)*ease+3*bend*u*t*(u-t), from.Y+(to.Y-from.Y)*ease)
+	}
+	if !dashed {
+		p.scene.Line(width, ink, points[:pieces+1]...)
+		return
+	}
+	for i := 0; i < pieces; i += 2 {
+		p.scene.Line(width, ink, points[i], points[i+1])
+	}
+}
+
+// ink is a node's colour: by fitness if it is scored, and otherwise by status.
+func (p painter) ink(e *store.Experiment) color.NRGBA {
+	switch {
+	case e.Status == store.StatusFailed:
+		return p.failure
+	case !e.Done():
+		return p.running
+	case e.Infeasible:
+		return p.wire
+	default:
+		return p.theme.Shade(p.layout.nodes[e.Seq].shade)
+	}
+}
+
+func (p painter) opacity(seq int32) float32 {
+	if p.matches != nil && (int(seq) >= len(p.matches) || !p.matches[seq]) {
+		return 0.18
+	}
+	return 1
+}
+
+func (p painter) pill(seq int32) {
+	e, box := p.layout.At(int(seq)), p.body(seq)
+	ink, radius := faded(p.ink(e), p.opacity(seq)), box.Height()/2
+	if e.Status != store.StatusScored && radius > 2 {
+		p.scene.Outline(box, radius, 1.2, ink)
+	} else {
+		p.scene.Fill(box, radius, ink)
+	}
+	if _, right := ports(box); p.layout.nodes[seq].folded > 0 {
+		p.scene.Arrow(right.AddXY(2, 0), right.AddXY(2+max(radius, 4), 0), p.wire)
+	}
+	p.retired(e, box)
+}
+
+// retired ends a lineage with a bar, as a railway ends in a buffer.
+func (p painter) retired(e *store.Experiment, box camera.Rect) {
+	if e.Retired == "" {
+		return
+	}
+	_, right := ports(box)
+	end, reach, ink := right.AddXY(max(14*p.Zoom, 3), 0), max(box.Height()*0.35, 3), style.Color(style.Warning)
+	p.scene.Line(1.5, ink, right, end)
+	p.scene.Line(max(3*p.Zoom, 1.5), ink, end.SubtractXY(0, reach), end.AddXY(0, reach))
+}
+
+var verdictMarks = map[string]struct {
+	glyph style.Glyph
+	ink   style.ColorName
+}{"supported": {style.IconCheck, style.Success}, "refuted": {style.IconClose, style.Failure}}
+
+func (p painter) card(seq int32) {
+	e, box, z, opacity := p.layout.At(int(seq)), p.body(seq), p.Zoom, p.opacity(seq)
+	ink, middle := faded(p.ink(e), opacity), box.Center().Y
+	p.scene.Fill(box, 8*z, style.Tint(style.Card, max(opacity, 0.5)))
+	p.scene.Outline(box, 8*z, 1, faded(ink, 0.75))
+	if dot := fyne.NewPos(box.Min.X+15*z, middle); e.Status == store.StatusScored {
+		p.scene.Disc(dot, 7*z, ink)
+	} else {
+		p.scene.Outline(camera.Around(dot, 7*z), 7*z, 1.6*z, ink)
+	}
+	left, room := box.Min.X+28*z, box.Width()-36*z
+	name := camera.Font{Size: p.FontSize(11), Color: style.Tint(style.Muted, opacity)}
+	score := camera.Font{Size: p.FontSize(12.5), Color: style.Tint(style.Foreground, opacity), Style: fyne.TextStyle{Bold: true}}
+	outcome := report.Outcome(e)
+	if e.Status != store.StatusScored {
+		score.Color, score.Style.Bold = ink, false
+	} else if e.Unconfirmed {
+		outcome += " ?"
+	}
+	p.scene.Text(fyne.NewPos(left, middle+7.5*z), outcome, score)
+	if mark, ok := verdictMarks[e.Verdict]; ok {
+		room -= 12 * z
+		p.scene.Icon(camera.Box(box.Max.X-19*z, box.Min.Y+5*z, 12*z, 12*z), mark.glyph, style.Tint(mark.ink, opacity))
+	}
+	p.scene.Text(fyne.NewPos(left, middle-8*z), camera.Shorten(e.ID, room, name), name)
+	p.retired(e, box)
+	p.knob(seq, box)
+}
+
+// hasKnob reports whether a node shows its folding knob.
+func (t *Tree) hasKnob(seq int32) bool {
+	n := &t.layout.nodes[seq]
+	return t.Zoom >= cardZoom && n.children > 0 && (n.folded > 0 || seq == t.hovered || int(seq) == t.selected)
+}
+
+func (p painter) knob(seq int32, box camera.Rect) {
+	if !p.hasKnob(seq) {
+		return
+	}
+	_, at := ports(box)
+	radius, ink := knobRadius*p.Zoom, style.Color(style.Muted)
+	p.scene.Disc(at, radius, style.Color(style.Card))
+	p.scene.Outline(camera.Around(at, radius), radius, 1, ink)
+	p.scene.Line(1.4, ink, at.SubtractXY(radius/2, 0), at.AddXY(radius/2, 0))
+	if folded := p.layout.nodes[seq].folded; folded > 0 {
+		p.scene.Line(1.4, ink, at.SubtractXY(0, radius/2), at.AddXY(0, radius/2))
+		p.scene.Text(at.AddXY(radius+3, 0), fmt.Sprint(folded), camera.Font{Size: p.FontSize(11), Color: ink})
+	}
+}
+
+// rings marks the best, and the nodes that are pointed at.
+func (p painter) rings() {
+	ring := func(seq int, gap, width float32, ink style.ColorName) {
+		if p.layout.shows(seq) {
+			box := p.body(int32(seq)).Grow(gap)
+			p.scene.Outline(box, min(box.Height()/2, max(8*p.Zoom, 6)+gap), width, style.Color(ink))
+		}
+	}
+	gap := float32(3)
+	if p.selected == p.layout.Run.Best {
+		gap = 5
+	}
+	ring(p.layout.Run.Best, 2, 2.5, style.Best)
+	ring(int(p.hovered), 3, 1, style.Muted)
+	ring(p.selected, gap, 1.8, style.Foreground)
+}
+
+func (p painter) legend() {
+	const steps, step = 16, 4
+	if len(p.layout.Experiments) == 0 {
+		return
+	}
+	box := camera.Box(style.Gap, p.Viewport.Height-style.Gap-22, 246, 22)
+	p.scene.Cover(box)
+	p.scene.Fill(box, 6, style.Tint(style.Card, 0.92))
+	font, y := camera.Font{Size: 10.5, Color: style.Color(style.Muted)}, box.Center().Y
+	p.scene.Text(fyne.NewPos(box.Min.X+8, y), "worst", font)
+	for i := range steps {
+		p.scene.Fill(camera.Box(box.Min.X+42+float32(i*step), y-3, step+0.5, 6), 0, p.theme.Shade(float32(i)/(steps-1)))
+	}
+	p.scene.Text(fyne.NewPos(box.Min.X+112, y), "best", font)
+	p.scene.Line(2.5, style.Color(style.Best), fyne.NewPos(box.Min.X+148, y), fyne.NewPos(box.Min.X+164, y))
+	p.scene.Text(fyne.NewPos(box.Min.X+170, y), "path to best", font)
+}
