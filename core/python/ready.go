@@ -18,6 +18,9 @@ var missingScript string
 // requirement admits no option, path or address, which an installer would act on.
 var requirement = regexp.MustCompile(`^[A-Za-z0-9][\w.-]*(\[[\w., -]+\])?( *[<>=!~]=? *[\w.*+]+ *,?)*$`)
 
+// IsRequirement reports whether text may be an entry of python.packages.
+func IsRequirement(text string) bool { return requirement.MatchString(text) }
+
 // Ready returns nil if the project's interpreter has all of python.packages, and
 // otherwise a problem that says what to do. It starts Python only if there are any.
 func Ready(p *project.Project) error {
@@ -43,7 +46,7 @@ func Ready(p *project.Project) error {
 
 func checkPackages(p *project.Project) error {
 	for _, name := range p.Python.Packages {
-		if !requirement.MatchString(name) {
+		if !IsRequirement(name) {
 			return p.Problem("python.packages", `%q is not a package; write one to an entry, as "numpy" or "numpy>=2"`, name)
 		}
 	}
