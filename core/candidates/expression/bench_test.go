@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"cultivar/core/project"
 	"cultivar/optimizers"
 )
 
@@ -85,4 +86,20 @@ func BenchmarkRows(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkOrbits runs the example's whole budget on as many seeds as -benchtime says.
+func BenchmarkOrbits(b *testing.B) {
+	k, budget := orbits(), must(project.Load("../../../examples/orbits")).Budget.Evaluations
+	start, latest := cpuTime(), 0
+	for seed := uint64(1); b.Loop(); seed++ {
+		r := newTrial(k, optimizers.Settings{Seed: seed})
+		for r.scored < budget && r.generation() && !kepler.MatchString(r.text()) {
+		}
+		if latest = max(latest, r.scored); !kepler.MatchString(r.run(budget).text()) {
+			b.Errorf("seed %d found %s", seed, r.text())
+		}
+	}
+	b.ReportMetric((cpuTime()-start).Seconds()/float64(b.N), "cpu-s")
+	b.ReportMetric(float64(latest), "formulas-to-law")
 }

@@ -40,11 +40,11 @@ type trial struct {
 	strategy optimizers.Strategy[any]
 	best     fit.Candidate
 	scored   int
-	failed   int
+	observe  func(fit.Candidate) // sees each candidate that has a score
 }
 
 func newTrial(k *Kind, settings optimizers.Settings) *trial {
-	return &trial{Kind: k, strategy: must(k.Search(settings)), best: fit.Candidate{Fitness: math.Inf(-1)}}
+	return &trial{Kind: k, strategy: must(k.Search(settings)), best: fit.Candidate{Fitness: math.Inf(-1)}, observe: func(fit.Candidate) {}}
 }
 
 // generation reports false once the search has ended.
@@ -55,10 +55,10 @@ func (r *trial) generation() bool {
 	}
 	for _, p := range proposals {
 		scored, result := r.Score(context.Background(), p.Candidate)
-		if r.scored++; result.Failed() {
-			r.failed++
-		} else if result.Fitness > r.best.Fitness {
-			r.best = scored.(fit.Candidate)
+		if r.scored++; !result.Failed() {
+			if r.observe(scored.(fit.Candidate)); result.Fitness > r.best.Fitness {
+				r.best = scored.(fit.Candidate)
+			}
 		}
 		r.strategy.Tell(optimizers.Outcome[any]{Ticket: p.Ticket, Candidate: scored, Score: optimizers.Score{Loss: -result.Fitness, Failed: result.Failed()}})
 	}

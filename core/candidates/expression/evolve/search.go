@@ -6,6 +6,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"slices"
 
 	"cultivar/core/candidates/expression/fit"
 	"cultivar/optimizers"
@@ -25,14 +26,16 @@ func New(problem *fit.Problem, settings optimizers.Settings) (optimizers.Strateg
 		return nil, err
 	}
 	settings.Population, settings.Async, settings.Founders = cmp.Or(settings.Population, defaultPopulation), false, nil
-	s := &search{breeder: breeder{problem, new(memory)}}
+	s := &search{breeder: breeder{problem, new(memory)}, niches: len(settings.Niches) > 0}
 	var err error
 	switch {
 	case settings.Algorithm == optimizers.PSO:
 		err = &optimizers.SettingError{Field: "algorithm", Message: `a swarm moves through numbers and cannot build formulas; use "auto" or "ga"`}
+	case s.niches && !slices.Equal(settings.Niches, []string{"complexity"}):
+		err = &optimizers.SettingError{Field: "niches", Message: `the only niche of formulas is "complexity"`}
 	case settings.Algorithm == optimizers.Random:
 		s.Strategy, err = optimizers.NewRandom(settings, s.Random)
-	case settings.Algorithm == optimizers.GA || settings.Lifecycle || settings.Islands > 1 || len(settings.Niches) > 0:
+	case settings.Algorithm == optimizers.GA || settings.Lifecycle || settings.Islands > 1 || s.niches:
 		settings.Crossover = cmp.Or(settings.Crossover, new(0.2))
 		s.Strategy, err = optimizers.NewGA(settings, s.breeder)
 	default:
@@ -47,6 +50,7 @@ type search struct {
 	optimizers.Strategy[fit.Candidate]
 	breeder
 	progress
+	niches bool
 }
 
 type progress struct {
@@ -74,6 +78,9 @@ func (s *search) Ask() (optimizers.Proposal[fit.Candidate], bool) {
 }
 
 func (s *search) Tell(o optimizers.Outcome[fit.Candidate]) {
+	if s.niches {
+		o.Metrics = map[string]any{"complexity": float64(o.Candidate.Formula.Complexity())}
+	}
 	s.Strategy.Tell(o)
 	s.Told++
 	if c := o.Candidate; !o.Score.Failed && s.problem.Exact(c.Error) {

@@ -106,7 +106,7 @@ func (p *Problem) Fitness(f formula.Sum, err float64) float64 {
 // merit is the fitness in natural logarithms, on so many rows, with the price of a symbol multiplied.
 func (p *Problem) merit(f formula.Sum, err float64, rows int, thrift float64) float64 {
 	gain := p.gain(err)
-	return gain - max(gain, 0)*float64(f.Fitted())/float64(rows) - thrift*symbolPrice(rows)*float64(f.Complexity())
+	return gain - max(gain, 0)*float64(f.Fitted())/float64(rows) - thrift*symbolPrice(rows)*f.Length()
 }
 
 func (p *Problem) gain(err float64) float64 { return math.Log(p.Spread() / max(err, ErrorFloor)) }

@@ -73,6 +73,20 @@ func (t Term) Complexity() int {
 	}
 }
 
+// Length is the complexity plus a trifle for each division and bracket, which decides ties.
+func (s Sum) Length() float64 {
+	clutter := 0
+	s.EachFactor(func(f *Factor) {
+		if f.Power < 0 {
+			clutter++
+		}
+		if f.Op == Bracket {
+			clutter++
+		}
+	})
+	return float64(s.Complexity()) + float64(clutter)/100
+}
+
 // PowerComplexity is what raising to a power adds to the complexity.
 func PowerComplexity(power float64) int {
 	switch size := math.Abs(power); {

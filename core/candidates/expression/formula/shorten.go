@@ -31,7 +31,7 @@ func (sh shortener) sum(s Sum) Sum {
 		}
 	}
 	best := sh.descend(sh.Simplify(s))
-	if other := sh.descend(sh.Expand(best)); clutter(other) < clutter(best) {
+	if other := sh.descend(sh.Expand(best)); other.Length() < best.Length() {
 		return other
 	}
 	return best
@@ -40,11 +40,11 @@ func (sh shortener) sum(s Sum) Sum {
 // descend takes the best rewrite for as long as one helps.
 func (sh shortener) descend(s Sum) Sum {
 	for {
-		best, least := Sum(nil), clutter(s)
+		best, least := Sum(nil), s.Length()
 		for _, rewrites := range []iter.Seq[Sum]{sh.squares(s), sh.commonFactors(s), sh.commonCoefs(s), sh.termRewrites(s)} {
 			for other := range rewrites {
-				if other = sh.Simplify(other); clutter(other) < least {
-					best, least = other, clutter(other)
+				if other = sh.Simplify(other); other.Length() < least {
+					best, least = other, other.Length()
 				}
 			}
 		}
@@ -53,17 +53,6 @@ func (sh shortener) descend(s Sum) Sum {
 		}
 		s = best
 	}
-}
-
-// clutter is the complexity, with ties going to the formula with fewer divisions.
-func clutter(s Sum) int {
-	total := 100 * s.Complexity()
-	s.EachFactor(func(f *Factor) {
-		if f.Power < 0 {
-			total++
-		}
-	})
-	return total
 }
 
 // Expand multiplies out the outermost brackets and squares of brackets.

@@ -1,0 +1,115 @@
+package expression
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"testing"
+
+	"cultivar/core/candidates/expression/fit"
+	"cultivar/core/project"
+	"cultivar/optimizers"
+)
+
+var kepler = regexp.MustCompile(`^2\.81\de\+05\*distance\*\*1\.5/sqrt\(mass\)$`)
+
+func orbits() *Kind { return must(Open(must(project.Load("../../../examples/orbits")))) }
+
+func TestOrbitsGiveKeplersLaw(t *testing.T) {
+	for _, settings := range []optimizers.Settings{{Seed: 1}, {Seed: 2}, {Seed: 3, Algorithm: optimizers.GA}} {
+		if r := newTrial(orbits(), settings).run(3000); !kepler.MatchString(r.text()) {
+			t.Errorf("%+v found %s", settings, r.text())
+		}
+	}
+}
+
+func TestExactLawsEndTheSearch(t *testing.T) {
+	for _, l := range []law{
+		newLaw("m/sqrt(1 - v**2/c**2)", "m:1:5 v:1:2 c:3:10"),
+		newLaw("-3.7*a*b**2", "a:1e-30:1e30 b:1e-10:1e10"),
+		newLaw("6.6e-34*a/b + 1e-30", "a:1e3:1e4 b:1:5"),
+		newLaw("x**3 - 2*x*z", "x:-3:3 z:-3:3"),
+	} {
+		r := newTrial(must(open(t, l.csv(100, nil), "")), optimizers.Settings{Seed: 1}).run(DefaultEvaluations)
+		if !r.recovered(l) || r.scored >= DefaultEvaluations {
+			t.Errorf("%s: found %s in %d formulas", l.text, r.text(), r.scored)
+		}
+	}
+}
+
+func TestSmallTypedTables(t *testing.T) {
+	for csv, want := range map[string]string{
+		"x,y\n1,2\n2,4\n3,6\n":                        "2*x",
+		"x,y\n-2,4\n-1,1\n0,0\n1,1\n2,4\n3,9\n":       "x**2",
+		"x,y\n0,32\n10,50\n20,68\n30,86\n100,212\n":   "32 + 1.8*x",
+		"x,y\n1,3.3\n2,6.9\n3,10.1\n4,13.7\n5,16.9\n": "3.39*x",
+		"x,z,y\n0,1,0\n1,0,0\n2,3,6\n3,5,15\n4,2,8\n": "x*z",
+	} {
+		if r := newTrial(must(open(t, csv, "")), optimizers.Settings{Seed: 1}).run(3000); r.text() != want {
+			t.Errorf("%q gave %s, want %s", csv, r.text(), want)
+		}
+	}
+}
+
+func TestNoiseLeavesTheSimpleLaw(t *testing.T) {
+	l := newLaw("q*(E + B*v)", "q:1:5 E:1:5 B:1:5 v:1:5")
+	for _, noise := range []func(*rand.Rand, []float64){proportionalNoise, evenNoise} {
+		if r := newTrial(must(open(t, l.csv(200, noise), "")), optimizers.Settings{Seed: 1}).run(4000); !r.matches(t, l) {
+			t.Errorf("found %s", r.text())
+		}
+	}
+}
+
+func TestSwarmIsRefused(t *testing.T) {
+	_, err := orbits().Search(optimizers.Settings{Algorithm: optimizers.PSO})
+	if refusal, ok := errors.AsType[*optimizers.SettingError](err); !ok || refusal.Field != "algorithm" {
+		t.Errorf("got %v", err)
+	}
+}
+
+// history runs some generations and returns all that they proposed. If rough, the
+// answers come backwards and the strategy is saved and restored in every generation.
+func history(t *testing.T, k *Kind, settings optimizers.Settings, rough bool) (proposed []string) {
+	strategy := must(k.Search(settings))
+	for range 8 {
+		var outcomes []optimizers.Outcome[any]
+		for p, ok := strategy.Ask(); ok; p, ok = strategy.Ask() {
+			proposed = append(proposed, fmt.Sprint(p.Ticket, p.Parents, p.Operator, string(k.Encode(p.Candidate)), p.Candidate.(fit.Candidate).Plan))
+			scored, result := k.Score(t.Context(), p.Candidate)
+			score := optimizers.Score{Loss: -result.Fitness, Failed: result.Failed()}
+			outcomes = append(outcomes, optimizers.Outcome[any]{Ticket: p.Ticket, Candidate: scored, Score: score, Ref: optimizers.Ref(p.Ticket)})
+		}
+		if rough {
+			slices.Reverse(outcomes)
+		}
+		for i, outcome := range outcomes {
+			if strategy.Tell(outcome); rough && i == len(outcomes)/2 {
+				saved := must(strategy.MarshalBinary())
+				strategy = must(k.Search(settings))
+				if strategy.UnmarshalBinary(saved[:len(saved)/2]) == nil {
+					t.Fatal("half a checkpoint was accepted")
+				}
+				if err := strategy.UnmarshalBinary(saved); err != nil {
+					t.Fatal(err)
+				}
+			}
+		}
+	}
+	return proposed
+}
+
+func TestRestoredSearchContinuesExactly(t *testing.T) {
+	k := orbits()
+	for _, settings := range []optimizers.Settings{{}, {Algorithm: optimizers.GA}, {Algorithm: optimizers.Random}, {Islands: 2, Niches: []string{"complexity"}}} {
+		settings.Seed, settings.Population = 5, 40
+		smooth := history(t, k, settings, false)
+		if len(smooth) < 300 || !slices.Equal(smooth, history(t, k, settings, true)) {
+			t.Errorf("%+v went another way", settings)
+		}
+		if settings.Seed++; slices.Equal(smooth, history(t, k, settings, false)) {
+			t.Errorf("%+v ignores the seed", settings)
+		}
+	}
+}
