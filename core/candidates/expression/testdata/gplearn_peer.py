@@ -15,21 +15,25 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 
 ROWS = 1000
-FUNCTIONS = {name: getattr(np, name) for name in ("sqrt", "exp", "log", "sin", "cos", "tanh")} | {
-    "asin": np.arcsin,
-    "atan": np.arctan,
-}
+NAMES = ("sqrt", "exp", "log", "sin", "cos", "tanh", "asin", "atan")
+FUNCTIONS = {name: getattr(np, name) for name in NAMES}
 
 
 def sample(law: dict[str, str], outside: bool) -> tuple[Array, Array]:
     """Draw rows inside the law's ranges, or with some input outside its range."""
-    names, lows, highs = zip(*(field.split(":") for field in law["inputs"].split()), strict=True)
+    names, lows, highs = zip(
+        *(field.split(":") for field in law["inputs"].split()), strict=True
+    )
     low, high = np.array(lows, dtype=float), np.array(highs, dtype=float)
     half = (high - low) / 2 if outside else 0
     least = np.where(low >= 0, np.maximum(low - half, low / 2), low - half)
-    inputs = np.random.default_rng(int(outside)).uniform(least, high + half, (ROWS, len(names)))
+    inputs = np.random.default_rng(int(outside)).uniform(
+        least, high + half, (ROWS, len(names))
+    )
     target = eval(law["formula"], FUNCTIONS | dict(zip(names, inputs.T, strict=True)))
-    keep = np.isfinite(target) & (((inputs < low) | (inputs > high)).any(axis=1) == outside)
+    keep = np.isfinite(target) & (
+        ((inputs < low) | (inputs > high)).any(axis=1) == outside
+    )
     return inputs[keep], target[keep]
 
 
