@@ -16,3 +16,8 @@ var Theme []byte
 //
 //go:embed glyphs.json
 var Glyphs []byte
+
+// IconPNG is the icon for what cannot draw SVG, such as a tray or a package.
+//
+//go:embed icon.png
+var IconPNG []byte

@@ -56,9 +56,11 @@ func (p *Pressable) render(paintContent func()) fyne.WidgetRenderer {
 
 // SetEnabled enables or disables it.
 func (p *Pressable) SetEnabled(enabled bool) {
-	if enabled {
+	switch {
+	case enabled != p.Disabled():
+	case enabled:
 		p.Enable()
-	} else {
+	default:
 		p.Disable()
 	}
 }

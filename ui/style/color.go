@@ -30,6 +30,7 @@ const (
 	Grid       ColorName = "grid"   // of canvases and charts
 	Wire       ColorName = "wire"
 	Note       ColorName = "note"
+	Selection            = theme.ColorNameSelection
 )
 
 // Inks.

@@ -149,7 +149,7 @@ func Boxed(view fyne.CanvasObject, height float32) *fyne.Container {
 }
 
 // AskToSave offers to save something before going on. save calls its argument if it succeeds.
-func AskToSave(window fyne.Window, what string, save func(then func()), next func()) {
-	Ask(window, "Save your changes?", "Your changes to "+what+" are lost unless you save them.",
+func AskToSave(window fyne.Window, what string, save func(then func()), next func()) *Dialog {
+	return Ask(window, "Save your changes?", "Your changes to "+what+" are lost unless you save them.",
 		Cancel, Choice{"Don't save", next}, Choice{"Save", func() { save(next) }})
 }

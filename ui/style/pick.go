@@ -26,6 +26,11 @@ func PickFile(window fyne.Window, folder string, picked func(path string), exten
 	showPicker(window, picker, folder)
 }
 
+// PickAnyFile is PickFile in the form that a PathEntry takes.
+func PickAnyFile(window fyne.Window, folder string, picked func(path string)) {
+	PickFile(window, folder, picked)
+}
+
 // PickFolder asks for a folder.
 func PickFolder(window fyne.Window, folder string, picked func(path string)) {
 	showPicker(window, dialog.NewFolderOpen(func(chosen fyne.ListableURI, err error) {

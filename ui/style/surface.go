@@ -1,6 +1,8 @@
 package style
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
@@ -76,6 +78,11 @@ func Toolbar(objects ...fyne.CanvasObject) *fyne.Container {
 	return Column(0, On(Panel, Sized(0, 40, Pad(Gap, 0, Row(Tight, objects...)))), Rule())
 }
 
+// Header lines objects up across the top of the window.
+func Header(objects ...fyne.CanvasObject) fyne.CanvasObject {
+	return Column(0, On(Chrome, Sized(0, 52, Pad(Gap+2, 0, Row(Gap, objects...)))), Rule())
+}
+
 // Badge is a word or two on a tinted pill.
 func Badge(text string, ink ColorName) *fyne.Container {
 	return container.NewStack(Wash(ink, 9), Pad(Gap, 1.5, NewText(text).In(ink).Sized(CaptionSize).Bold()))
@@ -109,4 +116,26 @@ func Empty(glyph Glyph, title, advice string, actions ...fyne.CanvasObject) *fyn
 		Pad(0, Tight, container.NewCenter(Row(Gap, actions...))),
 		layout.NewSpacer(),
 	)))
+}
+
+// Offer is a card that starts something when it is pressed.
+func Offer(glyph Glyph, ink ColorName, title, text string, tapped func(), badges ...fyne.CanvasObject) *Pressable {
+	words := Column(Tight, NewText(title).Sized(14.5).Bold().Elided(), NewParagraph(text, Muted))
+	if len(badges) > 0 {
+		words.Add(layout.NewSpacer())
+		words.Add(Pad(0, 2, Row(Tight, badges...)))
+	}
+	card := NewPressable(Pad(Tight, 16, Frame(nil, nil, Pad(Margin, 0, Column(0, Tile(glyph, ink, 40))), Sized(Margin, 0, Grow()), words)), tapped)
+	card.Fill, card.Stroke = Card, Border
+	return card
+}
+
+// InPairs lays cards out two to a row.
+func InPairs(cards []fyne.CanvasObject) *fyne.Container {
+	const gap = 14
+	rows := Column(gap)
+	for pair := range slices.Chunk(cards, 2) {
+		rows.Add(Shares(gap, []float32{1, 1}, pair...))
+	}
+	return rows
 }

@@ -132,7 +132,7 @@ type Paragraph struct {
 
 // NewParagraph returns wrapped body text.
 func NewParagraph(text string, ink ColorName) *Paragraph {
-	segment := &widget.TextSegment{Text: clipParagraph(text), Style: widget.RichTextStyle{ColorName: ink, Inline: true}}
+	segment := &widget.TextSegment{Text: Abridge(text, maxParagraph), Style: widget.RichTextStyle{ColorName: ink, Inline: true}}
 	p := &Paragraph{rich: widget.NewRichText(segment), segment: segment}
 	p.rich.Wrapping = fyne.TextWrapWord
 	p.ExtendBaseWidget(p)
@@ -146,9 +146,10 @@ func Help(text string) *Paragraph {
 	return p
 }
 
-func clipParagraph(text string) string {
-	if len(text) > maxParagraph {
-		return strings.ToValidUTF8(text[:maxParagraph], "") + "…"
+// Abridge cuts text to about a number of bytes.
+func Abridge(text string, most int) string {
+	if len(text) > most {
+		return strings.ToValidUTF8(text[:most], "") + "…"
 	}
 	return text
 }
@@ -164,7 +165,7 @@ func (p *Paragraph) Text() string { return p.segment.Text }
 
 // Set changes the text and its colour.
 func (p *Paragraph) Set(text string, ink ColorName) {
-	p.segment.Text, p.segment.Style.ColorName = clipParagraph(text), ink
+	p.segment.Text, p.segment.Style.ColorName = Abridge(text, maxParagraph), ink
 	p.Refresh()
 }
 

@@ -52,11 +52,18 @@ func (l *Loop) Drain() int {
 // Until runs updates until a condition holds, and fails the test if it never does.
 func (l *Loop) Until(what string, holds func() bool) {
 	l.tb.Helper()
+	if !l.wait(holds) {
+		l.tb.Fatalf("gave up waiting until %s", what)
+	}
+}
+
+func (l *Loop) wait(holds func() bool) bool {
 	deadline := time.Now().Add(patience)
 	for l.Drain(); !holds(); l.Drain() {
 		if time.Now().After(deadline) {
-			l.tb.Fatalf("gave up waiting until %s", what)
+			return false
 		}
 		time.Sleep(2 * time.Millisecond)
 	}
+	return true
 }
