@@ -105,6 +105,9 @@ func (r *rendering) renderJinja(t *template) (err error) {
 		} else if value, ok = r.Context[name]; !ok {
 			continue
 		}
+		if _, isText := value.(string); !isText && t.mutates {
+			run.typed[name] = false
+		}
 		values[name] = normalize(value)
 	}
 	if err = t.jinja.Execute(run, exec.NewContext(values)); run.err != nil {

@@ -17,7 +17,9 @@ type template struct {
 	parts []*part
 	names []string
 	bound map[string]bool // the names that its own loops and assignments set
-	jinja *exec.Template  // nil if it has only text and fields
+	// mutates is set if it may put a value into a list or object.
+	mutates bool
+	jinja   *exec.Template // nil if it has only text and fields
 }
 
 // part is literal text unless one of its other fields is set.
@@ -31,6 +33,7 @@ type part struct {
 var (
 	statementStart = regexp.MustCompile(`^\{%[-+]?\s*([a-z]+)(?:[\s(]|-?%\})`)
 	rawEnd         = regexp.MustCompile(`\{%-?\s*endraw\s*-?%\}`)
+	mutation       = regexp.MustCompile(`\b(append|extend|insert|update|setdefault)\b|\bset\s+\w+\s*[.\[]`)
 	commentStart   = regexp.MustCompile(`^\{#-?\s`)
 
 	statements = []string{"if", "elif", "else", "endif", "for", "endfor", "break", "continue", "set", "with", "endwith"}
@@ -48,7 +51,7 @@ type scanner struct {
 }
 
 func parse(source string) (*template, error) {
-	s := &scanner{source: source, template: template{bound: map[string]bool{}}}
+	s := &scanner{source: source, template: template{bound: map[string]bool{}, mutates: mutation.MatchString(source)}}
 	for at := 0; at < len(source); at = max(at+1, s.done) {
 		if source[at] != '{' {
 			continue

@@ -13,7 +13,7 @@ func runShell(t rapid.TB, shell, dir, text string, value any) string {
 	t.Helper()
 	script, env, err := RenderShell(text, Scope{
 		Context: map[string]any{"x": value},
-		Globals: map[string]any{"show": "printf '[%s]'", "show_x": "{show} {x}", "flags": "a  b"},
+		Globals: map[string]any{"show": "printf '[%s]'", "show_x": "{show} {x}", "flags": "a  b", "list": []any{}},
 	})
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
@@ -33,6 +33,7 @@ var placements = []string{
 	`{show} $unset{x} # {x}`, `v={x}; {show} "$v"`, `{show} "${unset:-{x}}"`, `{show} ${unset:-{x}}`,
 	`printf %s "$({show} {x})"`, `printf %s "$({show} '{x}')"`, "printf %s \"`{show} {x}`\"",
 	`sh -c 'printf "[%s]" "$1"' sh {x}`,
+	`{% set _ = list.append(x) %}{show} {{ list | first }}`,
 	`{% for v in [x] %}{show} {v}{% endfor %}`,
 	"cat <<EOF\n[{x}]\nEOF", "cat <<'EOF'\n[{x}]\nEOF\n", "cat <<-\"EOF\" | cat\n\t[{x}]\n\tEOF", "cat <<\\EOF\n[{x}]\nEOF",
 	"printf %s \"$(cat <<'EOF'\n[{x}]\nEOF\n)\"",

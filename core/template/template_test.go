@@ -107,6 +107,7 @@ func FuzzRender(f *testing.F) {
 			t.Errorf("a value is part of the script %q", script)
 		}
 		_, _ = Render(text, scope)
+		_, _ = Render("{{ "+text+" }}{% if "+text+" %}{% endif %}", scope)
 	})
 }
 

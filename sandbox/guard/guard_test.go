@@ -232,13 +232,13 @@ func TestNoExecAndLockParentLastForTheWatch(t *testing.T) {
 }
 
 func TestAnyMischiefCanBeRolledBack(t *testing.T) {
-	base := t.TempDir()
+	l := newLab(t, t.TempDir())
+	before := l.state()
 	name := rapid.SampledFrom([]string{"strategy.py", "big.bin", "lib", "lib/deep", "lib/a.txt", "new", "new/x", "lib/new"})
 	verbs := []string{"echo x >> %s # %s", "rm -rf %s # %s", "mv %s %s", "mkdir -p %s/%s", "chmod 500 %s # %s", "ln %s %s", "rm -rf %s; ln -s nowhere/%s %[1]s", "cp -R %s %s"}
 	rapid.Check(t, func(t *rapid.T) {
-		root, _ := os.MkdirTemp(base, "")
-		l := newLab(t, root)
-		before, script := l.state(), "set +e\n"
+		l.TB = t
+		script := "set +e\n"
 		for _, verb := range rapid.SliceOfN(rapid.SampledFrom(verbs), 1, 6).Draw(t, "verbs") {
 			script += fmt.Sprintf(verb+"\n", name.Draw(t, "a"), name.Draw(t, "b"))
 		}

@@ -92,7 +92,7 @@ func List(folder string, layout Layout) ([]File, error) {
 // Keep stores contents for good, and returns their digest.
 func (v *Vault) Keep(data []byte) (string, error) {
 	e := &entry{Digest: Digest(data), Data: data, Inline: true, Stamp: stamp{Size: int64(len(data))}}
-	return e.Digest, v.kept.put("", e)
+	return e.Digest, v.kept.put("", e, true)
 }
 
 var digestSyntax = regexp.MustCompile(`^[0-9a-f]{64}$`)

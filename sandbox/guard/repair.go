@@ -12,8 +12,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// maxSavedBytes bounds the copies that one repair keeps of what it takes away.
-const maxSavedBytes = 16 << 20
+// Bounds on the copies that one repair keeps of what it takes away.
+const (
+	maxSavedBytes = 16 << 20
+	maxSavedFiles = 100
+)
 
 // repair makes a folder, found as have, like want, except where changes are allowed.
 // It removes from the bottom up and restores from the top down, so every path that
@@ -25,7 +28,8 @@ type repair struct {
 	kept       store
 
 	modes map[string]uint32 // the permissions that folders must end with
-	saved int64
+
+	savedBytes, savedFiles int64
 }
 
 func (r *repair) run(judge func(Change) Verdict) (Report, error) {
@@ -61,11 +65,8 @@ func (r *repair) takeAway(d *difference) error {
 		return nil
 	}
 	full := filepath.Join(r.root, d.Path)
-	// A file with other names may be someone else's, so it is not copied.
-	if d.verdict == Revert && d.Action != ModeChanged && d.is.isFile() && d.is.links == 1 && r.saved+d.is.Stamp.Size <= maxSavedBytes {
-		if d.is.read(full) == nil && r.kept.put(full, d.is) == nil {
-			r.saved, d.Saved = r.saved+d.is.Stamp.Size, d.is.Digest
-		}
+	if d.verdict == Revert && d.Action != ModeChanged {
+		r.save(d, full)
 	}
 	if d.was != nil && d.Action != Replaced {
 		return nil
@@ -76,6 +77,16 @@ func (r *repair) takeAway(d *difference) error {
 	delete(r.have, d.Path)
 	delete(r.modes, d.Path)
 	return os.RemoveAll(full)
+}
+
+// save keeps a copy if it can. A file with other names may be someone else's, so it is not read.
+func (r *repair) save(d *difference, full string) {
+	if !d.is.isFile() || d.is.links > 1 || r.savedFiles >= maxSavedFiles || r.savedBytes+d.is.Stamp.Size > maxSavedBytes {
+		return
+	}
+	if d.is.read(full) == nil && r.kept.put(full, d.is, true) == nil {
+		r.savedBytes, r.savedFiles, d.Saved = r.savedBytes+d.is.Stamp.Size, r.savedFiles+1, d.is.Digest
+	}
 }
 
 func (r *repair) putBack(d *difference) error {

@@ -19,7 +19,8 @@ type store string
 func (s store) path(digest string) string { return filepath.Join(string(s), digest) }
 
 // put stores the contents of the file at path, whose entry has been read.
-func (s store) put(path string, e *entry) error {
+// Durable contents are on disk when it returns.
+func (s store) put(path string, e *entry, durable bool) error {
 	// The size gives away a copy that a power cut left empty.
 	if info, err := os.Lstat(s.path(e.Digest)); err == nil && info.Size() == e.Stamp.Size {
 		return nil
@@ -34,6 +35,9 @@ func (s store) put(path string, e *entry) error {
 	err := write()
 	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(string(s), 0o700) == nil {
 		err = write()
+	}
+	if err == nil && durable {
+		err = syncPath(partial)
 	}
 	if err != nil {
 		_ = os.Remove(partial) // it may never have been made
@@ -114,7 +118,7 @@ func (h *holdings) add(path string, e *entry) error {
 	h.holders[e.Digest]++
 	h.unsynced[e.Digest] = true
 	h.mu.Unlock()
-	return h.put(path, e)
+	return h.put(path, e, false)
 }
 
 // release lets go of the held digests that are not needed.

@@ -41,6 +41,11 @@ func (e example) check(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if len(p.Python.Packages) > 0 {
+		if p, err = p.With([]string{"scikit-learn==1.9.1"}, "python", "packages"); err != nil { // pinned, for the tests only
+			t.Fatal(err)
+		}
+	}
 	b := openBench(t, p)
 	b.must(b.Check())
 	b.must(python.Setup(context.Background(), p, io.Discard))
