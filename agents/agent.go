@@ -43,6 +43,7 @@ type Agent struct {
 	schemas schemaCache
 	inUse   sync.Map // the IDs of the conversations that calls are writing
 
+	started       sync.Map // the names of the programs that have begun a conversation
 	refusedFields sync.Map // of refusedField
 }
 

@@ -15,7 +15,8 @@ type Backend struct {
 	// KeyVariable is where its key is usually found.
 	KeyVariable string
 
-	anyVendor   bool // a model's name says nothing about the back end
+	login       string // how to log in without a key
+	anyVendor   bool   // a model's name says nothing about the back end
 	reportsCost bool
 	noTools     bool     // files are shown in the prompt, and edits read from the answer
 	program     *program // nil unless it is a coding program

@@ -13,10 +13,10 @@ import (
 var (
 	statusInText = regexp.MustCompile(`(?i)(?:status(?:[ _]?code)?|"code"|http(?:/[\d.]+)?|api error|error code)[\\":= ]+([45]\d\d)\b|\b([45]\d\d) (?:unauthorized|forbidden|too many|internal server|bad gateway|service unavailable)`)
 	noCredit     = regexp.MustCompile(`(?i)insufficient[_ ](quota|credit|balance|funds)|credit balance is too low`)
-	badKey       = regexp.MustCompile(`(?i)(invalid|incorrect|missing)[_ ](x-)?api[_ -]?key|api[_ ]key (is )?(not valid|invalid|missing|expired)|not logged in|please (run /login|log ?in|sign in)|auth(entication)? (method|type|failed)|(refresh|oauth|access) token.{0,30}(expired|revoked|already used)|missing environment variable|must specify the \w+_API_KEY`)
-	unknownModel = regexp.MustCompile(`(?i)model[_ ]?not[_ ]?found|(unknown|invalid|no such) model|model.{0,80}(not found|does not exist|may not exist)|not a valid model`)
-	rateLimit    = regexp.MustCompile(`(?i)rate[_ -]?limit|too many requests|resource[_ ]exhausted|(usage|session|weekly|your) limit|quota (exceeded|exhausted|will reset)|exhausted your`)
-	outage       = regexp.MustCompile(`(?i)overloaded|service unavailable|internal server error|bad gateway|gateway time|high demand|connection (refused|reset|error|failed)|econnre(fused|set)|enotfound|eai_again|etimedout|fetch failed|(unable to|cannot) connect|error sending request|network is unreachable`)
+	badKey       = regexp.MustCompile(`(?i)(invalid|incorrect|missing)[_ ](x-)?api[_ -]?key|api[_ ]key (is )?(not valid|invalid|missing|expired)|not logged in|please (run /login|log ?in|sign in)|set an auth method|invalid auth method|no auth type|authentication failed|manual authorization is required|(refresh|oauth|access) token.{0,30}(expired|revoked|already used)|missing environment variable|must specify the \w+_API_KEY`)
+	unknownModel = regexp.MustCompile(`(?i)model[_ ]?not[_ ]?found|(unknown|invalid|no such) model|\bmodels?\b.{0,80}(not found|does not exist|may not exist)|not a valid model`)
+	rateLimit    = regexp.MustCompile(`(?i)rate[_ -]?limit|too many requests|resource[_ ]exhausted|(usage|session|weekly|your) limit|quota (exceeded|exhausted|will reset)|exhausted your|exceeded your current quota`)
+	outage       = regexp.MustCompile(`(?i)overloaded|service unavailable|internal server error|bad gateway|gateway time|high demand|connection (refused|reset|error|failed)|econnre(fused|set)|enotfound|eai_again|etimedout|fetch failed|(unable to|cannot) connect|error sending request|network is unreachable|database is locked`)
 	retryInText  = regexp.MustCompile(`(?i)(?:retry|try again|reset)[- ](?:in|after)[:" ]+((?:[\d.]+(?:ms|[hms]))+|[\d.]+)`)
 )
 
@@ -49,8 +49,8 @@ func (c *call) keyVariable() string { return cmp.Or(c.choice.KeyVariable, c.back
 
 func (c *call) keyRemedy() string {
 	remedy := "put a valid key in " + cmp.Or(c.keyVariable(), "the environment") + " or in Settings"
-	if c.backend.Install != "" {
-		remedy += `, or log in by running "` + c.backend.Name + `" in a terminal`
+	if c.backend.login != "" && !c.ownEndpoint() {
+		remedy += ", or " + c.backend.login
 	}
 	return remedy
 }

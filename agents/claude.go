@@ -5,8 +5,8 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"runtime"
 	"strconv"
+	"strings"
 	"time"
 
 	"cultivar/agents/home"
@@ -15,6 +15,7 @@ import (
 func init() {
 	registerProgram(Backend{
 		Name: "claude", Title: "Claude Code", Install: "npm install -g @anthropic-ai/claude-code", KeyVariable: "ANTHROPIC_API_KEY",
+		login:       `log in by running "claude"; on macOS, use the token from "claude setup-token" as the key`,
 		reportsCost: true, models: suggest("sonnet", "opus", "haiku"),
 	}, &program{
 		mirrors:        claudeMirrors,
@@ -37,17 +38,20 @@ func claudeMirrors(s *session) []home.Mirror {
 	}}
 }
 
+// subscriptionPrefix marks a token from "claude setup-token". On macOS that is how a
+// subscription is used, since the usual login is in the keychain, which stays closed.
+const subscriptionPrefix = "sk-ant-oat"
+
 func claudeEnvironment(s *session) []string {
 	// Two retries leave it room to refresh a login.
-	env := append(s.endpoint("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"), "CLAUDE_CONFIG_DIR="+s.home.Dir,
-		"CLAUDE_CODE_TMPDIR="+s.home.Dir, "CLAUDE_CODE_MAX_RETRIES=2", "DISABLE_AUTOUPDATER=1")
+	env := []string{"CLAUDE_CONFIG_DIR=" + s.home.Dir, "CLAUDE_CODE_TMPDIR=" + s.home.Dir, "CLAUDE_CODE_MAX_RETRIES=2", "DISABLE_AUTOUPDATER=1"}
 	if s.ownEndpoint() {
-		return append(env, "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN")
+		env = append(env, "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN")
 	}
-	if runtime.GOOS == "darwin" { // the login is in the keychain, under a name that follows this folder
-		env = append(env, "CLAUDE_SECURESTORAGE_CONFIG_DIR="+s.agent.env.getenv("CLAUDE_CONFIG_DIR"))
+	if strings.HasPrefix(s.key, subscriptionPrefix) {
+		return append(append(env, "ANTHROPIC_API_KEY"), s.endpoint("CLAUDE_CODE_OAUTH_TOKEN", "ANTHROPIC_BASE_URL")...)
 	}
-	return env
+	return append(env, s.endpoint("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL")...)
 }
 
 func claudeArguments(_ context.Context, s *session) ([]string, error) {

@@ -12,7 +12,8 @@ import (
 
 func init() {
 	registerProgram(Backend{
-		Name: "codex", Title: "Codex", Install: "npm install -g @openai/codex", KeyVariable: "CODEX_API_KEY", models: codexModels,
+		Name: "codex", Title: "Codex", Install: "npm install -g @openai/codex", KeyVariable: "CODEX_API_KEY",
+		login: `run "codex login"`, models: codexModels,
 	}, &program{
 		mirrors: func(s *session) []home.Mirror {
 			return []home.Mirror{{

@@ -76,5 +76,8 @@ func (c *call) commandFailure(exit sandbox.Exit, stderr string) *Error {
 	case exitTemporaryFailure:
 		return &Error{Kind: Unavailable, Message: message, RetryAfter: retryAfterInText(stderr)}
 	}
-	return c.classify(0, message)
+	// Only the last line is read: a traceback may mention anything.
+	failure := c.classify(0, stderr[strings.LastIndexByte(stderr, '\n')+1:])
+	failure.Message = message
+	return failure
 }

@@ -5,6 +5,8 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strconv"
 
 	"github.com/goccy/go-json"
 
@@ -14,7 +16,7 @@ import (
 func init() {
 	registerProgram(Backend{
 		Name: "gemini", Title: "Gemini CLI", Install: "npm install -g @google/gemini-cli", KeyVariable: "GEMINI_API_KEY",
-		models: suggest("auto", "pro", "flash", "flash-lite"),
+		login: `log in by running "gemini"`, models: suggest("auto", "pro", "flash", "flash-lite"),
 	}, &program{
 		mirrors: geminiMirrors,
 		environment: func(s *session) []string {
@@ -23,6 +25,7 @@ func init() {
 		},
 		arguments:      geminiArguments,
 		readEvent:      readGeminiEvent,
+		readLog:        readGeminiLog,
 		transcript:     func(id string) string { return ".gemini/tmp/*/chats/session-*-" + id[:8] + ".jsonl" },
 		readTranscript: readGeminiTranscript,
 		reopen:         func(id string) []string { return []string{"gemini", "--resume", id} },
@@ -98,6 +101,15 @@ func readGeminiEvent(s *session, line []byte) {
 		if event.Status != "success" {
 			s.failure = s.classify(0, cmp.Or(event.Error.Message, "the model's answer could not be read"))
 		}
+	}
+}
+
+var geminiStatus = regexp.MustCompile(`^\s+(?:status|code): ([45]\d\d),?\s*$`)
+
+// readGeminiLog finds the HTTP status, which its result leaves out.
+func readGeminiLog(s *session, line []byte) {
+	if match := geminiStatus.FindSubmatch(line); match != nil {
+		s.status, _ = strconv.Atoi(string(match[1]))
 	}
 }
 

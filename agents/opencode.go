@@ -21,7 +21,8 @@ import (
 
 func init() {
 	registerProgram(Backend{
-		Name: "opencode", Title: "OpenCode", Install: "npm install -g opencode-ai", anyVendor: true,
+		Name: "opencode", Title: "OpenCode", Install: "npm install -g opencode-ai",
+		login: `run "opencode auth login"`, anyVendor: true,
 		models: func(ctx context.Context, c *call) ([]string, error) {
 			output, err := c.programOutput(ctx, "opencode", "models")
 			return strings.Fields(string(output)), err

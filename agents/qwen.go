@@ -17,7 +17,7 @@ import (
 func init() {
 	registerProgram(Backend{
 		Name: "qwen", Title: "Qwen Code", Install: "npm install -g @qwen-code/qwen-code", KeyVariable: "OPENAI_API_KEY",
-		anyVendor: true, models: suggest("qwen3-coder-plus", "qwen3-coder-flash"),
+		login: `log in by running "qwen"`, anyVendor: true, models: suggest("qwen3-coder-plus", "qwen3-coder-flash"),
 	}, &program{
 		mirrors: qwenMirrors,
 		environment: func(s *session) []string {

@@ -41,6 +41,7 @@ type session struct {
 	answer   strings.Builder
 	finished bool   // the program has said that it is done
 	failure  *Error // the latest that it reported
+	status   int    // the HTTP status of that failure, if its log gave one
 	// Usage is known from its events, from its transcript, and from its closing total.
 	streamed, logged tally
 	total            Usage
@@ -57,6 +58,7 @@ func (s *session) command(args ...string) sandbox.Command {
 	command.Env = append(command.Env, s.program.environment(s)...)
 	command.Policy.NoNetwork = false // the model is beyond it
 	command.Policy.MemoryMB = 0      // the cap is sized for evaluations
+	command.Policy.Cache, command.Policy.SecretTemp = s.home.Dir, true
 	command.Policy.Writable = append(command.Policy.Writable, s.home.Dir)
 	command.Policy.Hidden = slices.Concat(command.Policy.Hidden, s.userLogins(), []string{filepath.Dir(s.home.Dir)})
 	return command
@@ -83,6 +85,8 @@ func (s *session) run(ctx context.Context, args []string, prompt string) error {
 		return nil // even if it was killed on its way out
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case s.failure != nil && s.status != 0:
+		return s.classify(s.status, s.failure.Message)
 	case s.failure != nil:
 		return s.failure
 	case err != nil:
@@ -99,12 +103,20 @@ func (s *session) startFailure(err error) *Error {
 }
 
 func (s *session) exitFailure(exit sandbox.Exit, stderr string) *Error {
-	failure := s.classify(0, fmt.Sprintf("%s %v without an answer: %s", s.backend.Title, exit, cmp.Or(strings.TrimSpace(stderr), "it gave no reason")))
-	if failure.Kind == Failed && s.id == "" && s.resumes == nil && exit.Signal == "" {
-		failure.Kind = Fatal // it did not get as far as the prompt, and will not next time
+	failure := s.classifyExit(s.backend.Title, exit, stderr)
+	_, hasStarted := s.agent.started.Load(s.backend.Name)
+	if failure.Kind == Failed && !hasStarted && s.resumes == nil && exit.Signal == "" {
+		failure.Kind = Fatal // it has never got as far as a prompt
 		failure.Remedy = `check that "` + s.backend.Name + `" works in a terminal, and update it with "` + s.backend.Install + `"`
 	}
 	return failure
+}
+
+var colourCode = regexp.MustCompile(`\x1b\[[\d;]*m`)
+
+func (s *session) classifyExit(name string, exit sandbox.Exit, stderr string) *Error {
+	reason := cmp.Or(strings.TrimSpace(colourCode.ReplaceAllString(stderr, "")), "it gave no answer and no reason")
+	return s.classify(0, fmt.Sprintf("%s %v: %s", name, exit, reason))
 }
 
 // output runs a helping command of the program and returns what it printed. That
@@ -125,7 +137,7 @@ func (s *session) output(ctx context.Context, command sandbox.Command) ([]byte, 
 	case err != nil:
 		return nil, s.startFailure(err)
 	case !exit.OK():
-		return nil, failed("%s %v: %s", strings.Join(command.Args[:2], " "), exit, clip(stderr.String(), maxEventBytes))
+		return nil, s.classifyExit(strings.Join(command.Args[:2], " "), exit, stderr.String())
 	}
 	return s.home.Read(filepath.Base(stdout.Name()), 0)
 }
@@ -194,6 +206,7 @@ func decodeLine[T any](line []byte) (event T) {
 func (s *session) identify(id string) {
 	if s.id == "" && conversationID.MatchString(id) {
 		s.id = id
+		s.agent.started.Store(s.backend.Name, true)
 	}
 }
 

@@ -16,7 +16,7 @@ const (
 	exploration = 0.05
 	// costFloor, as a share of the mean cost, keeps a free model from winning
 	// whatever it yields: its candidates still use up evaluations.
-	costFloor = 0.25
+	costFloor = 0.5
 )
 
 // Arm is a model that may be picked. Weight must be above 0.

@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/goccy/go-json"
+
+	"cultivar/agents/secret"
 )
 
 // Mirror says what the private folder takes from one of the user's.
@@ -67,8 +69,13 @@ func (h *Home) share(source, name string) error {
 	if err != nil {
 		return err
 	}
+	if path.Base(name) == ".env" {
+		secret.RememberEnvironment(strings.Split(dotEnvSyntax.Replace(string(data)), "\n"))
+	}
 	return h.Write(name, data)
 }
+
+var dotEnvSyntax = strings.NewReplacer(`"`, "", "'", "", " =", "=")
 
 // linkEntries leaves the folder itself writable, and copies its JSON files, since
 // programs keep their own indexes there.
