@@ -58,6 +58,9 @@ func (a *author) subtitle() string {
 	return strings.TrimSpace(text + " " + a.Run.Message)
 }
 
+// MaxHeadline is the most tiles that Headline gives.
+const MaxHeadline = 5
+
 // Headline is a run's best, baseline, holdout, effort and cost, as far as it has them.
 func Headline(s *store.Snapshot) document.Tiles {
 	run, best, baseline := s.Run, s.At(s.Run.Best), s.At(s.Run.Baseline)
@@ -91,6 +94,10 @@ func Headline(s *store.Snapshot) document.Tiles {
 			tile.Value, tile.Remark = "over "+plot.Dollars.Format(run.USD), Count(run.Unpriced, "call")+" of unknown cost"
 		}
 		tiles = append(tiles, tile)
+	}
+	if best != nil && best.Evaluation > 0 && len(tiles) < MaxHeadline {
+		remark := "evaluation " + whole(best.Evaluation)
+		tiles = append(tiles, document.Fact{Name: "Best found after", Value: plot.Seconds.Format(best.Elapsed.Seconds()), Remark: remark})
 	}
 	return tiles
 }
@@ -150,7 +157,7 @@ func noise(run store.Run) string {
 	if run.Noise == 0 {
 		return ""
 	}
-	return "± " + plot.Number(run.Noise, 3) + " in one score (standard deviation)"
+	return "± " + plot.Number(run.Noise, 3) + " (standard deviation)"
 }
 
 func evaluatorOf(e project.Evaluator) string {

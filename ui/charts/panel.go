@@ -92,7 +92,7 @@ func (p *Panel) buildTabs() {
 	for _, f := range p.figures {
 		tab := style.NewButton(f.Title, "", func() { p.Choose(f) }).Quiet().WithTip(f.Caption)
 		if tab.Ink = style.Muted; f == p.chosen {
-			tab.Ink, tab.Fill = style.Foreground, "selection"
+			tab.Ink, tab.Fill = style.Foreground, style.Selection
 		}
 		tabs = append(tabs, tab)
 	}
@@ -155,7 +155,7 @@ func (p *Panel) updateButtons() {
 	style.SetVisible(p.exporter, drawn != nil)
 	fill := style.ColorName("")
 	if drawn != nil && drawn.Window.Y.Log {
-		fill = "selection"
+		fill = style.Selection
 	}
 	if fill != p.log.Fill {
 		p.log.Fill = fill

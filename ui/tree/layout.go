@@ -18,8 +18,8 @@ import (
 const (
 	cardWidth, cardHeight = 124, 40
 	columnPitch, rowPitch = 176, 50
-	bandPadding           = 26
-	bandGap               = 110 // leaves room for the next band's name
+	bandPadding           = 18
+	bandGap               = 64 // leaves room for the next band's name
 	maxGridRows           = 40
 )
 
@@ -42,11 +42,11 @@ type band struct {
 	name    string
 	columns [][]int32
 	first   int32 // the number of its first column
-	count   int
-	bounds  camera.Rect
+	// top and bottom are its edges in the world.
+	top, bottom float32
 }
 
-// layout places every experiment of a snapshot. It never changes once made.
+// layout places every experiment of a snapshot.
 type layout struct {
 	*store.Snapshot
 	nodes []node
@@ -54,7 +54,10 @@ type layout struct {
 	// bridges are the nodes whose parent is in another band.
 	bridges []int32
 	path    []int32
-	bounds  camera.Rect
+	columns int32
+	height  float32
+	// pitch is the distance between columns, which the tree widens while it is zoomed out.
+	pitch float32
 }
 
 // arrange puts each experiment one column to the right of its main parent. In each
@@ -62,17 +65,14 @@ type layout struct {
 // near their parents as they can. A column is only as tall as its nodes need, which
 // keeps a long run a ribbon where a layout by subtrees would grow with its leaves.
 func arrange(s *store.Snapshot, collapsed map[int]bool) *layout {
-	l := &layout{Snapshot: s, nodes: make([]node, len(s.Experiments)+1)}
+	l := &layout{Snapshot: s, nodes: make([]node, len(s.Experiments)+1), pitch: columnPitch}
 	l.link(collapsed)
 	top := float32(0)
 	for index, members := range l.group() {
 		b := l.bands[index]
 		l.fill(b, members)
 		l.stack(b, top)
-		top = b.bounds.Max.Y + bandGap
-		if l.bounds = l.bounds.Union(b.bounds); index == 0 {
-			l.bounds = b.bounds
-		}
+		top, l.height, l.columns = b.bottom+bandGap, b.bottom, max(l.columns, b.first+int32(len(b.columns)))
 	}
 	for _, e := range report.Path(s, s.Run.Best) {
 		l.nodes[e.Seq].onPath = true
@@ -126,7 +126,7 @@ func (l *layout) group() (members [][]int32) {
 // fill sorts a band's members into columns. If most have no relatives, as in a
 // random search, those are set in a grid after the others, in the order proposed.
 func (l *layout) fill(b *band, members []int32) {
-	b.count, b.first = len(members), math.MaxInt32
+	b.first = math.MaxInt32
 	var loose []int32
 	free := int32(0)
 	for _, seq := range members {
@@ -169,8 +169,12 @@ func (l *layout) stack(b *band, top float32) {
 			l.nodes[seq].y += shift
 		}
 	}
-	width := float32(len(b.columns)-1)*columnPitch + cardWidth
-	b.bounds = camera.Box(float32(b.first)*columnPitch-bandPadding, top, width+2*bandPadding, high-low+cardHeight+2*bandPadding)
+	b.top, b.bottom = top, top+high-low+cardHeight+2*bandPadding
+}
+
+func (l *layout) frame(b *band) camera.Rect {
+	side := (l.pitch-columnPitch)/2 + cardWidth/2 + bandPadding
+	return camera.Box(float32(b.first)*l.pitch-side, b.top, float32(len(b.columns)-1)*l.pitch+2*side, b.bottom-b.top)
 }
 
 // wanted is the height that a node would take if it were alone.
@@ -209,15 +213,15 @@ func (l *layout) shows(seq int) bool { return seq > 0 && seq < len(l.nodes) && !
 
 func (l *layout) card(seq int32) camera.Rect {
 	n := &l.nodes[seq]
-	return camera.Box(float32(n.column)*columnPitch, n.y-cardHeight/2, cardWidth, cardHeight)
+	return camera.Box(float32(n.column)*l.pitch-cardWidth/2, n.y-cardHeight/2, cardWidth, cardHeight)
 }
 
 // eachColumn visits the runs of nodes whose cards touch a part of the world.
 func (l *layout) eachColumn(within camera.Rect, visit func(seqs []int32)) {
-	from := int(math.Ceil(float64(within.Min.X-cardWidth) / columnPitch))
-	to := int(math.Floor(float64(within.Max.X) / columnPitch))
+	from := int(math.Ceil(float64((within.Min.X - cardWidth/2) / l.pitch)))
+	to := int(math.Floor(float64((within.Max.X + cardWidth/2) / l.pitch)))
 	for _, b := range l.bands {
-		if !b.bounds.Overlaps(within) {
+		if !l.frame(b).Overlaps(within) {
 			continue
 		}
 		for index := max(from-int(b.first), 0); index <= min(to-int(b.first), len(b.columns)-1); index++ {

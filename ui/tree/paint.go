@@ -17,8 +17,9 @@ import (
 
 // The zooms from which each kind of detail is drawn.
 const (
-	cardZoom = 0.55
-	edgeZoom = 0.04
+	cardZoom  = 0.7
+	scoreZoom = 0.3
+	edgeZoom  = 0.029
 )
 
 const (
@@ -38,10 +39,11 @@ type painter struct {
 
 // Paint implements camera.World.
 func (t *Tree) Paint(scene *camera.Scene) {
+	t.stretch()
 	p := painter{t, scene, charts.Theme(style.Dark()), style.Color(style.Wire), style.Color(style.Failure), style.Color(style.Running)}
 	scene.Background(style.Color(style.Canvas))
 	p.bands()
-	visible := p.within(t.Seen().Grow(knobRadius))
+	visible := p.within(t.Seen().Grow(t.layout.pitch / 3))
 	if t.Zoom >= edgeZoom {
 		p.edges(len(visible))
 	}
@@ -77,18 +79,18 @@ func (p painter) bands() {
 		return
 	}
 	for i, b := range p.layout.bands {
-		box, ink := p.Project(b.bounds).Grow(2), p.theme.Colour(plot.Ink(i))
+		box, ink := p.Project(p.layout.frame(b)), p.theme.Colour(plot.Ink(i))
 		if !box.Overlaps(p.scene.Bounds()) {
 			continue
 		}
 		p.scene.Outline(box, max(14*p.Zoom, 3), 1, faded(ink, 0.45))
 		// A name may fill the gap above its band, or else the room to its left.
 		name, font := cmp.Or(b.name, "Other"), camera.Font{Size: style.CaptionSize, Color: ink, Style: fyne.TextStyle{Bold: true}}
-		if bandGap*p.Zoom >= 18 || box.Min.X < 60 && box.Height() > 40 {
+		if bandGap*p.Zoom >= 18 || box.Min.X < 50 && box.Height() > 40 {
 			p.scene.Text(fyne.NewPos(max(box.Min.X, 0)+4, max(box.Min.Y-10, min(10, box.Max.Y-10))), plot.Shorten(name, 40), font)
 		} else if box.Height()+bandGap*p.Zoom >= 14 {
-			font.Align = fyne.TextAlignTrailing
-			p.scene.Text(fyne.NewPos(box.Min.X-6, box.Center().Y), plot.Shorten(name, 24), font)
+			font.Align, font.Size = fyne.TextAlignTrailing, 10.5
+			p.scene.Text(fyne.NewPos(box.Min.X-6, box.Center().Y), camera.Shorten(name, box.Min.X-8, font), font)
 		}
 	}
 }
@@ -99,21 +101,27 @@ func ports(card camera.Rect) (left, right fyne.Position) {
 	return fyne.NewPos(card.Min.X, middle), fyne.NewPos(card.Max.X, middle)
 }
 
+// scored reports whether pills are large enough to carry their scores.
+func (p painter) scored() bool { return p.Zoom >= scoreZoom && p.layout.pitch*p.Zoom >= 70 }
+
 // body is what is drawn of a node on screen: its card, or a pill within it when it is too small to read.
 func (p painter) body(seq int32) camera.Rect {
 	card := p.Project(p.layout.card(seq))
 	if p.Zoom >= cardZoom {
 		return card
 	}
-	height := max(card.Height()*0.9, 1.5)
-	width := max(card.Width()*0.45, height)
+	height, room := max(card.Height()*1.05, 1.5), p.layout.pitch*p.Zoom
+	width := max(min(room*0.5, 2.5*height), height)
+	if p.scored() {
+		width = min(room*0.72, 76)
+	}
 	return camera.Box(card.Center().X-width/2, card.Center().Y-height/2, width, height)
 }
 
 func (p painter) edges(visible int) {
 	seen := p.Seen()
 	// An edge can cross the view while its child is outside it.
-	around := camera.Rect{Min: seen.Min.SubtractXY(0, seen.Height()), Max: seen.Max.AddXY(columnPitch, seen.Height())}
+	around := camera.Rect{Min: seen.Min.SubtractXY(0, seen.Height()), Max: seen.Max.AddXY(p.layout.pitch, seen.Height())}
 	width, ink := max(0.6, 1.3*min(p.Zoom, 1)), faded(p.wire, 0.7)
 	for _, seq := range p.within(around) {
 		n := &p.layout.nodes[seq]
@@ -158,11 +166,11 @@ func (p painter) highlights() {
 func (p painter) edge(parent, child int32, width float32, ink color.NRGBA, dashed bool) {
 	_, from := ports(p.body(parent))
 	to, _ := ports(p.body(child))
-	if !camera.Span(from, to).Grow(columnPitch * p.Zoom / 2).Overlaps(p.scene.Bounds()) {
+	if !camera.Span(from, to).Grow(cardWidth * p.Zoom / 2).Overlaps(p.scene.Bounds()) {
 		return
 	}
 	const most = 64
-	bend, pieces := max((to.X-from.X)/2, 26*p.Zoom), min(14, max(1, int(p.Zoom*50)))
+	bend, pieces := max((to.X-from.X)/2, 26*p.Zoom), min(14, max(1, int(p.layout.pitch*p.Zoom/6)))
 	if dashed {
 		pieces = min(most-1, max(3, int(camera.Distance(from, to)/5)|1))
 	} else if from.Y == to.Y {
@@ -213,10 +221,23 @@ func (p painter) pill(seq int32) {
 	} else {
 		p.scene.Fill(box, radius, ink)
 	}
+	if p.scored() {
+		p.pillText(e, box, ink)
+	}
 	if _, right := ports(box); p.layout.nodes[seq].folded > 0 {
 		p.scene.Arrow(right.AddXY(2, 0), right.AddXY(2+max(radius, 4), 0), p.wire)
 	}
 	p.retired(e, box)
+}
+
+func (p painter) pillText(e *store.Experiment, box camera.Rect, fill color.NRGBA) {
+	text, ink := report.Outcome(e), fill
+	if e.Status == store.StatusScored {
+		light := 3*int(fill.R)+6*int(fill.G)+int(fill.B) > 1400
+		text, ink = plot.Number(e.Fitness, 4), style.ColorIn(style.Foreground, !light)
+		ink.A = fill.A
+	}
+	p.scene.Text(box.Center(), text, camera.Font{Size: 10, Color: ink, Align: fyne.TextAlignCenter})
 }
 
 // retired ends a lineage with a bar, as a railway ends in a buffer.
@@ -287,10 +308,14 @@ func (p painter) knob(seq int32, box camera.Rect) {
 
 // rings marks the best, and the nodes that are pointed at.
 func (p painter) rings() {
+	radius := float32(cardHeight) // pills are round
+	if p.Zoom >= cardZoom {
+		radius = 8 * p.Zoom
+	}
 	ring := func(seq int, gap, width float32, ink style.ColorName) {
 		if p.layout.shows(seq) {
 			box := p.body(int32(seq)).Grow(gap)
-			p.scene.Outline(box, min(box.Height()/2, max(8*p.Zoom, 6)+gap), width, style.Color(ink))
+			p.scene.Outline(box, min(box.Height()/2, radius+gap), width, style.Color(ink))
 		}
 	}
 	gap := float32(3)
@@ -307,7 +332,7 @@ func (p painter) legend() {
 	if len(p.layout.Experiments) == 0 {
 		return
 	}
-	box := camera.Box(style.Gap, p.Viewport.Height-style.Gap-22, 246, 22)
+	box := camera.Box(style.Tight, p.Viewport.Height-24, 246, 20)
 	p.scene.Cover(box)
 	p.scene.Fill(box, 6, style.Tint(style.Card, 0.92))
 	font, y := camera.Font{Size: 10.5, Color: style.Color(style.Muted)}, box.Center().Y

@@ -27,7 +27,8 @@ type Tree struct {
 	matches   []bool       // by Seq; nil if nothing is searched for
 	selected  int
 	hovered   int32
-	revealing bool // the selection is to be brought into view once it has a place
+	pivot     *float32 // where across the screen the wheel is zooming, while it does
+	revealing bool     // the selection is to be brought into view once it has a place
 }
 
 // New returns an empty tree.
@@ -68,7 +69,7 @@ func (t *Tree) rearrange() {
 // adopt switches to a new layout, keeping the node that the user is looking at where it is on screen.
 func (t *Tree) adopt(l *layout) {
 	old, seen := t.layout, t.Seen()
-	t.layout, t.hovered = l, 0
+	t.layout, t.hovered, l.pitch = l, 0, old.pitch
 	if !sameRun(old.Snapshot, l.Snapshot) || t.Fitting() && !t.revealing {
 		t.Fit()
 		return
@@ -82,20 +83,6 @@ func (t *Tree) adopt(l *layout) {
 	}
 	t.reveal()
 	t.Refresh()
-}
-
-// Extent implements camera.World. Of a tree too large to fit, it is the part around the best.
-func (t *Tree) Extent() camera.Rect {
-	const smallest = 0.06 // below this zoom, edges are a blur
-	whole, centre := t.layout.bounds, t.layout.bounds.Center()
-	whole.Min.Y -= bandPadding
-	if best := t.layout.Run.Best; t.layout.shows(best) {
-		centre = t.layout.card(int32(best)).Center()
-	}
-	width, height := min(whole.Width(), t.Viewport.Width/smallest), min(whole.Height(), t.Viewport.Height/smallest)
-	return camera.Box(
-		min(max(centre.X-width/2, whole.Min.X), whole.Max.X-width),
-		min(max(centre.Y-height/2, whole.Min.Y), whole.Max.Y-height), width, height)
 }
 
 // SetMatches dims the experiments that a search did not find. It takes a flag for each Seq, or nil.
@@ -143,6 +130,7 @@ func (t *Tree) reveal() {
 func (t *Tree) ZoomToSelected() {
 	if t.ShowSelected(); t.layout.shows(t.selected) {
 		t.Zoom = max(t.Zoom, 0.9)
+		t.layout.pitch = t.pitch()
 		t.CenterOn(t.layout.card(int32(t.selected)).Center())
 		t.Moved()
 	}
@@ -177,7 +165,7 @@ func (t *Tree) UnfoldAll() {
 // at returns the node under a point on screen, and whether the point is on its folding knob.
 func (t *Tree) at(screen fyne.Position) (seq int32, knob bool) {
 	point := t.ToWorld(screen)
-	seq = t.layout.nearest(point, camera.Around(point, max(knobRadius, 4/t.Zoom)))
+	seq = t.layout.nearest(point, t.reach(point))
 	if seq == 0 {
 		return 0, false
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
 	"pgregory.net/rapid"
 
@@ -33,7 +34,7 @@ func TestNoCardsOverlapAndNoMainEdgesCross(t *testing.T) {
 			if n.hidden {
 				continue
 			}
-			if l.nearest(l.card(a).Center(), camera.Around(l.card(a).Center(), 1)) != a || !l.bands[n.band].bounds.Contains(l.card(a).Max) {
+			if l.nearest(l.card(a).Center(), camera.Around(l.card(a).Center(), 1)) != a || !l.frame(l.bands[n.band]).Contains(l.card(a).Max) {
 				t.Fatalf("%d is not found in its band", a)
 			}
 			for b := a + 1; int(b) < len(l.nodes); b++ {
@@ -55,8 +56,8 @@ func TestExperimentsWithNoRelativesFormAGrid(t *testing.T) {
 	for seq := range 1000 {
 		s.Experiments = append(s.Experiments, &store.Experiment{Seq: seq + 1})
 	}
-	if bounds := arrange(s, nil).bounds; bounds.Height() > bounds.Width() {
-		t.Errorf("they take %v by %v", bounds.Width(), bounds.Height())
+	if l := arrange(s, nil); l.height > float32(l.columns)*columnPitch {
+		t.Errorf("they take %d columns, %v high", l.columns, l.height)
 	}
 }
 
@@ -131,5 +132,23 @@ func TestUpdatesLeaveTheSelectionWhereItIsOnScreen(t *testing.T) {
 	r.update()
 	if r.layout.card(7) == world || camera.Distance(r.place(7).Min, before.Min) > 0.1 {
 		t.Errorf("it went from %v to %v", before, r.place(7))
+	}
+}
+
+func TestATallTreeFillsTheWidthAndZoomsAboutThePointer(t *testing.T) {
+	r := newRig(t)
+	r.record.NextRun()
+	r.record.Evolve("GA", 400)
+	r.update()
+	last, first := r.place(400).Center(), r.place(1).Center()
+	if last.X-first.X < 600 || last.X > r.Viewport.Width {
+		t.Errorf("it runs from %v to %v", first.X, last.X)
+	}
+	r.KeyDown(&fyne.KeyEvent{Name: desktop.KeyControlLeft})
+	for range 10 {
+		r.Scrolled(&fyne.ScrollEvent{PointEvent: fyne.PointEvent{Position: last}, Scrolled: fyne.NewDelta(0, 40)})
+	}
+	if now := r.place(400).Center(); r.Zoom < 1 || camera.Distance(now, last) > 1 {
+		t.Errorf("at zoom %v it went from %v to %v", r.Zoom, last, now)
 	}
 }

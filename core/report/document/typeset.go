@@ -125,7 +125,7 @@ func (t *typesetter) wrap(text string, f face, width float64) (lines []string) {
 		start, afterSpace, used, sinceSpace := 0, 0, 0.0, 0.0
 		for at, r := range line {
 			advance := t.glyph(r, f).advance(f)
-			if used+advance > width && at > start && r != ' ' {
+			for used+advance > width && at > start && r != ' ' {
 				if afterSpace <= start {
 					afterSpace, sinceSpace = at, 0
 				}

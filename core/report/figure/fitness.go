@@ -28,6 +28,9 @@ func searchesOf(s *store.Snapshot, along Measure) (searches []*search) {
 		if current == nil || current.name != name {
 			if current = named[name]; current == nil {
 				current = &search{name: name, best: staircase{maximize: s.Run.Maximize}, first: math.Inf(1)}
+				if searches == nil { // usually the only one
+					current.trials = make([]plot.Point, 0, len(s.Experiments))
+				}
 				named[name], searches = current, append(searches, current)
 			}
 		}

@@ -71,7 +71,7 @@ type Ranking struct {
 func Rank(s *store.Snapshot) Ranking {
 	r := Ranking{maximize: s.Run.Maximize}
 	for _, e := range spread(s.Experiments, 2048) {
-		if e.Status == store.StatusScored {
+		if e.Status == store.StatusScored && !e.Infeasible {
 			r.sample = append(r.sample, e.Fitness)
 		}
 	}

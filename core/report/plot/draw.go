@@ -11,7 +11,7 @@ import (
 )
 
 // fontSize is the height of all text, in logical pixels.
-const fontSize = 11.5
+const fontSize = 12
 
 // Draw paints the plot.
 func (p *Plot) Draw(view View) (*Drawing, error) {
@@ -130,8 +130,10 @@ func (*sheet) GetYAxis() chart.YAxisType { return chart.YAxisSecondary } // the 
 func (s *sheet) Render(_ chart.Renderer, box chart.Box, _, _ chart.Range, defaults chart.Style) {
 	s.box = image.Rect(box.Left, box.Top, box.Right, box.Bottom)
 	s.surface.SetFont(defaults.Font)
-	s.pen(faded(s.view.Theme.Muted, 0.5), 1)
-	s.stroke([]spot{{float64(box.Left), float64(box.Bottom)}, {float64(box.Right), float64(box.Bottom)}})
+	if !s.Plot.Y.Bare {
+		s.pen(faded(s.view.Theme.Muted, 0.5), 1)
+		s.stroke([]spot{s.spotAt(0, 0), s.spotAt(1, 0)})
+	}
 	for i := range s.Plot.Layers {
 		s.layer(&s.Plot.Layers[i])
 	}

@@ -38,7 +38,7 @@ func (d *Drawing) place(layer *Layer, p *Point) (at spot, beyond End, visible bo
 	case layer.Mark == Crosses && d.Plot.Y.Worst == High:
 		y = 1
 	case layer.Mark == Crosses:
-		y = 0
+		y = 0.025 // clear of the axis
 	case y < 0:
 		y, beyond = 0, Low
 	case y > 1:

@@ -53,6 +53,13 @@ func (r *inked) LineTo(x, y int) {
 	}
 }
 
+// MeasureText gives all text the height of a digit, or labels with a comma would sit lower than the rest.
+func (r *inked) MeasureText(body string) chart.Box {
+	box := r.Renderer.MeasureText(body)
+	box.Bottom = box.Top + int(0.75*fontSize*r.GetDPI()/72)
+	return box
+}
+
 // vector writes SVG.
 type vector struct{ inked }
 
@@ -100,6 +107,9 @@ func newRaster(width, height int, background color.NRGBA) (*raster, error) {
 // SetRGBA and Write let go-chart hand over its image in place of encoding it.
 func (r *raster) SetRGBA(pixels *image.RGBA)     { r.pixels = pixels }
 func (r *raster) Write(data []byte) (int, error) { return len(data), nil }
+
+// SetFontSize makes up for go-chart's raster text being 72/64 of the size asked for.
+func (r *raster) SetFontSize(size float64) { r.Renderer.SetFontSize(size * 64 / 72) }
 
 func (*raster) grain() float64 { return 1.4 }
 
