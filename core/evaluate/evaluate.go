@@ -19,6 +19,7 @@ const (
 	CauseExit      Cause = "exit"       // non-zero exit status or a signal
 	CauseTimeout   Cause = "timeout"    // ran past the evaluator's timeout
 	CauseMemory    Cause = "memory"     // ran out of memory
+	CauseWallTime  Cause = "wall time"  // a cluster job ran past its time
 	CauseNotFinite Cause = "not finite" // NaN or infinity
 	CauseNoResult  Cause = "no result"  // nothing readable was printed
 	CauseConflict  Cause = "conflict"   // result lines disagree

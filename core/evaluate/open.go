@@ -23,6 +23,9 @@ type Options struct {
 	// candidate code has ended, however it ended, and so before any "score".
 	// A failed Result or an error from it becomes the job's.
 	AfterCandidate func(Job) (Result, error)
+	// Protected lists the files and links, relative to the job's folder, that the
+	// candidate must not alter. It stands in for AfterCandidate on a cluster's node.
+	Protected func(Job) []string
 }
 
 // NeedsDir reports whether the project's jobs must come with a folder.
@@ -37,6 +40,8 @@ func Open(p *project.Project, options Options) (Evaluator, error) {
 		return nil, err
 	}
 	switch e := p.Evaluator; {
+	case p.Cluster != nil:
+		return newRemote(r, false)
 	case e.Worker != "":
 		return &staged{r, newPool(r)}, nil
 	case e.Command != "":
@@ -55,6 +60,9 @@ func OpenHoldout(p *project.Project, options Options) (Evaluator, error) {
 	r, err := newRunner(p, options)
 	if err != nil {
 		return nil, err
+	}
+	if p.Cluster != nil {
+		return newRemote(r, true)
 	}
 	return r.newHoldout(), nil
 }

@@ -25,6 +25,7 @@ type Config struct {
 	Agent      agents.Config  `json:"agent"`
 	Budget     Budget         `json:"budget"`
 	Sandbox    Sandbox        `json:"sandbox"`
+	Cluster    *Cluster       `json:"cluster"`
 	Python     Python         `json:"python"`
 	Wiki       string         `json:"wiki"`
 	Cycles     int            `json:"n_cycles"`

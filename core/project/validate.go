@@ -35,7 +35,7 @@ func (p *Project) validate() error {
 			problems = append(problems, p.Problem(field.name, "must not be negative, but is %v", field.value))
 		}
 	}
-	return errors.Join(append(problems, p.validateEvaluator(), p.validateBudget())...)
+	return errors.Join(append(problems, p.validateEvaluator(), p.validateCluster(), p.validateBudget())...)
 }
 
 // validateBudget refuses a limit of 0, which could mean "nothing" or "no limit".
