@@ -55,6 +55,10 @@ func (p *pool) offer(ctx context.Context, job Job) (Result, error) {
 		if err != nil {
 			return Result{}, markBroken(err)
 		}
+		if w.lastID != "" && !w.canRead(job.Dir) {
+			w.dismiss()
+			continue
+		}
 		if w.lastID == "" {
 			starts++
 		}

@@ -8,16 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"sync"
 	"time"
 
 	"cultivar/core/project"
 	"cultivar/sandbox"
 )
-
-// outputKept is how much of a process's output a Result carries.
-const outputKept = 16 << 10
 
 // step evaluates with a command, followed by a score if it is sealed.
 type step struct {
@@ -105,12 +100,12 @@ func (s *step) run(ctx context.Context, job Job, role string, command sandbox.Co
 	if err != nil {
 		return Result{}, err
 	}
-	shown := &tee{log: log, console: job.Console}
+	shown := newTranscript(log, job.Console)
 	command.Stdout, command.Stderr = shown, shown
 	var parser *Parser
 	if parse && !s.passFail {
 		parser = NewParser()
-		command.Stdout, command.Stderr = io.MultiWriter(shown, parser.Stdout), io.MultiWriter(shown, parser.Stderr)
+		command.Stdout, command.Stderr = io.MultiWriter(shown, parser.Stdout), io.MultiWriter(shown, shown.stderr, parser.Stderr)
 	}
 	command.Env = append(command.Env, "CULTIVAR_EXPERIMENT="+job.Dir)
 	command.Timeout = s.timeout(s.Timeout)
@@ -121,14 +116,13 @@ func (s *step) run(ctx context.Context, job Job, role string, command sandbox.Co
 		return Result{}, err
 	}
 	var result Result
-	output := log.Tail(outputKept)
 	switch {
 	case !exit.OK():
-		result = exitFailure("the "+role, exit, command, output)
+		result = shown.failure("the "+role, exit, command)
 	case parser != nil:
 		result = parser.Result()
 	}
-	result.Output, result.Duration = output, time.Since(began)
+	result.Output, result.Duration = log.Tail(outputKept), time.Since(began)
 	return result, nil
 }
 
@@ -148,57 +142,4 @@ func markBroken(err error) error {
 		return fmt.Errorf("%w: %w", ErrBroken, err)
 	}
 	return err
-}
-
-// exitFailure words a bad ending, with the last thing the process said.
-func exitFailure(who string, exit sandbox.Exit, command sandbox.Command, output string) Result {
-	switch {
-	case exit.TimedOut:
-		return failure(CauseTimeout, "%s timed out after %v", who, command.Timeout)
-	case exit.OutOfMemory:
-		return failure(CauseMemory, "%s %v", who, exit)
-	}
-	result := failure(CauseExit, "%s %v", who, exit)
-	if line := lastLine(output); line != "" {
-		result.Error += ": " + line
-	}
-	if denial := sandbox.Explain(output, command.Policy); denial != "" {
-		result.Error += "\n" + denial
-	}
-	return result
-}
-
-func lastLine(output string) string {
-	output = strings.TrimSpace(colourCode.ReplaceAllString(output, ""))
-	return clip(output[strings.LastIndexAny(output, "\r\n")+1:], 300)
-}
-
-func clip(text string, size int) string {
-	if len(text) > size {
-		text = text[:size] + "…"
-	}
-	return strings.ToValidUTF8(text, "")
-}
-
-// tee sends both streams of a process to a log and a console, one write at a
-// time. A console that fails does not fail the process.
-type tee struct {
-	mu      sync.Mutex
-	log     *sandbox.Log
-	console io.Writer
-}
-
-func (t *tee) Write(data []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.console != nil {
-		_, _ = t.console.Write(data)
-	}
-	return t.log.Write(data)
-}
-
-func (t *tee) redirect(log *sandbox.Log, console io.Writer) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.log, t.console = log, console
 }

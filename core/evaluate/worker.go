@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
-	"sync"
+	"slices"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/goccy/go-json"
@@ -37,12 +40,12 @@ type worker struct {
 	process *sandbox.Process
 	// The reading end stays open here too, to see whether a request was taken.
 	requests, input *os.File
-	output          tee
+	output          atomic.Pointer[transcript] // of the current or next job
+	known           []os.DirEntry              // the project's folder when it started
 	lastID          string
 	undelivered     bool // it ended or stalled before a request could be written
 
-	mu      sync.Mutex
-	pending *request
+	pending atomic.Pointer[request]
 }
 
 // request is a job that awaits its answer.
@@ -61,8 +64,9 @@ func startWorker(ctx context.Context, command sandbox.Command, timeout time.Dura
 		return nil, err
 	}
 	w := &worker{command: command, timeout: timeout, requests: requests, input: input}
-	w.output.log = tailOnly()
-	command.Stdin, command.Stderr = input, &w.output
+	w.output.Store(newTranscript(tailOnly(), nil))
+	w.known, _ = os.ReadDir(command.Dir)
+	command.Stdin, command.Stderr = input, w
 	command.Stdout = &lineWriter{line: w.readLine, overflow: func([]byte) int { return 0 }}
 	if w.process, err = sandbox.Start(ctx, command); err != nil {
 		requests.Close()
@@ -76,18 +80,25 @@ func startWorker(ctx context.Context, command sandbox.Command, timeout time.Dura
 	return w, nil
 }
 
-func tailOnly() *sandbox.Log {
-	log, _ := sandbox.CreateLog("", 2*outputKept) // with no file it cannot fail
-	return log
+// canRead reports whether dir is in a part of the project that the worker can
+// read. Landlock hides what appears beside the record after a process starts.
+func (w *worker) canRead(dir string) bool {
+	name, inside := strings.CutPrefix(dir, w.command.Dir+"/")
+	top, _, _ := strings.Cut(name, "/")
+	return !inside || slices.ContainsFunc(w.known, func(entry os.DirEntry) bool { return entry.Name() == top })
+}
+
+// Write takes the worker's standard error.
+func (w *worker) Write(data []byte) (int, error) {
+	output := w.output.Load()
+	return io.MultiWriter(output, output.stderr).Write(data)
 }
 
 func (w *worker) readLine(line []byte) {
 	object, _ := objectIn(withoutColour(line))
-	w.mu.Lock()
-	r := w.pending
-	w.mu.Unlock()
+	r := w.pending.Load()
 	if r == nil || object == nil || !r.consider(object) {
-		_, _ = fmt.Fprintf(&w.output, "%s\n", line)
+		_, _ = fmt.Fprintf(w.output.Load(), "%s\n", line)
 	}
 }
 
@@ -129,22 +140,21 @@ func (w *worker) ask(ctx context.Context, job Job, proven bool) (Result, progres
 		return Result{}, unread, err
 	}
 	r := &request{job.ID, w.lastID, proven, make(chan map[string]any, 1), make(chan string, 1)}
-	w.mu.Lock()
-	w.pending = r
-	w.mu.Unlock()
-	log := w.output.log
-	w.output.redirect(log, job.Console)
-	defer w.output.redirect(tailOnly(), nil)
+	w.pending.Store(r)
+	output := w.output.Load()
+	output.setConsole(job.Console)
+	defer output.setConsole(nil)
+	defer w.output.Store(newTranscript(tailOnly(), nil))
 	defer context.AfterFunc(ctx, w.process.Kill)()
 
 	w.deliver(append(line, '\n'), r)
 	began := time.Now()
-	result, state, err := w.await(r, log)
+	result, state, err := w.await(r)
 	if state != answered && ctx.Err() != nil {
 		err = ctx.Err()
 	}
 	w.lastID = job.ID
-	result.Output, result.Duration = log.Tail(outputKept), time.Since(began)
+	result.Output, result.Duration = output.log.Tail(outputKept), time.Since(began)
 	return result, state, err
 }
 
@@ -165,7 +175,7 @@ func (w *worker) deliver(line []byte, r *request) {
 	}
 }
 
-func (w *worker) await(r *request, log *sandbox.Log) (Result, progress, error) {
+func (w *worker) await(r *request) (Result, progress, error) {
 	timeout := time.NewTimer(w.timeout)
 	defer timeout.Stop()
 	var complaint string
@@ -183,18 +193,18 @@ func (w *worker) await(r *request, log *sandbox.Log) (Result, progress, error) {
 			return failure(CauseTimeout, "the worker timed out after %v; it must answer each line with one, and flush it", w.timeout), w.reached(), nil
 		case <-w.process.Done():
 			if len(r.answer) == 0 {
-				return w.postMortem(log)
+				return w.postMortem()
 			}
 		}
 	}
 }
 
-func (w *worker) postMortem(log *sandbox.Log) (Result, progress, error) {
+func (w *worker) postMortem() (Result, progress, error) {
 	exit, err := w.process.Wait()
 	if err != nil {
 		return Result{}, unread, err
 	}
-	return exitFailure("the worker", exit, w.command, log.Tail(outputKept)), w.reached(), nil
+	return w.output.Load().failure("the worker", exit, w.command), w.reached(), nil
 }
 
 func (w *worker) reached() progress {

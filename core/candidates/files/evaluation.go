@@ -26,6 +26,17 @@ func (k *Kind) Configure(options evaluate.Options) evaluate.Options {
 		report, err := e.watch.Enforce(e.judge)
 		return e.review(report), err
 	}
+	options.Protected = func(job evaluate.Job) []string {
+		running, ok := k.running.Load(job.Dir)
+		if !ok {
+			return nil
+		}
+		names := slices.AppendSeq(slices.Collect(maps.Keys(k.inSeed)), maps.Keys(k.layout.Shared))
+		return slices.DeleteFunc(names, func(name string) bool {
+			e := running.(*evaluation)
+			return isRecord(name) || e.isInnocent(guard.Change{Path: name, Action: guard.Edited}) || e.outputs[name] != ""
+		})
+	}
 	return options
 }
 

@@ -147,7 +147,6 @@ func (j *job) script() []byte {
 	ticket := quote(path.Join(j.site.root, ticketFolder(j.Key)))
 	return fmt.Appendf(nil, `#!/bin/bash -l
 #PBS -S /bin/bash
-#PBS -r n
 cd %[1]s || exit
 test -s id || echo "${SLURM_JOB_ID:-$PBS_JOBID}" >id
 exec >>%[2]s 2>&1

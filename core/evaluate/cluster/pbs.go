@@ -19,7 +19,7 @@ var pbs = scheduler{
 			given(c.Memory, ":mem="+strings.ToLower(c.Memory)+"b"),
 		), "")
 		return slices.Concat(
-			[]string{"qsub", "-N", name, "-j", "oe", "-o", schedulerLog},
+			[]string{"qsub", "-N", name, "-r", "n", "-j", "oe", "-o", schedulerLog},
 			given(queue, "-q", queue),
 			given(c.Account, "-A", c.Account),
 			given(chunk, "-l", "select=1"+chunk),
@@ -28,7 +28,7 @@ var pbs = scheduler{
 		)
 	},
 	// qstat fails when asked about a job that has ended, which is no fault.
-	list: `{ faults=$(qstat -f $(cat) 2>&1 >&3) || { printf '%s\n' "$faults" | grep -iv -e 'unknown job' -e 'job has finished' >&2; ` +
+	list: `{ faults=$(qstat -f $(cat) 2>&1 >&3) || { printf '%s\n' "$faults" | grep -iv -e '^$' -e 'unknown job' -e 'job has finished' >&2; ` +
 		`test $? = 1; }; } 3>&1`,
 	history: func(id string) string { return "qstat -x -f " + quote(id) },
 	parse:   parsePBS,
