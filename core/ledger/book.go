@@ -12,7 +12,7 @@ import (
 type Book struct {
 	*store.Journal
 
-	cache    map[fingerprint]int // candidate to experiment
+	cache    map[fingerprint]cached // candidate to experiment
 	best     *store.Experiment
 	reserved int // evaluations promised and not yet ended
 	promised Allowance
@@ -20,6 +20,11 @@ type Book struct {
 
 	holds   []string  // why the run is paused
 	counted time.Time // Run.Elapsed is up to date as of then
+}
+
+type cached struct {
+	seq  int32
+	done bool
 }
 
 type fingerprint [16]byte
@@ -30,7 +35,7 @@ func fingerprintOf(candidate []byte) fingerprint {
 }
 
 func openBook(journal *store.Journal) (*Book, error) {
-	b := &Book{Journal: journal, cache: map[fingerprint]int{}, counted: time.Now()}
+	b := &Book{Journal: journal, cache: map[fingerprint]cached{}, counted: time.Now()}
 	return b, b.EachExperiment(b.Run.ID, func(e *store.Experiment) {
 		b.remember(e)
 		if e.Reserved {
@@ -46,15 +51,16 @@ func (b *Book) remember(e *store.Experiment) {
 	if len(e.Candidate) == 0 {
 		return
 	}
-	if key := fingerprintOf(e.Candidate); b.cache[key] == 0 {
-		b.cache[key] = e.Seq
+	key := fingerprintOf(e.Candidate)
+	if known := b.cache[key]; known.seq == 0 || e.Done() && !known.done {
+		b.cache[key] = cached{int32(e.Seq), e.Done()}
 	}
 }
 
 // Twin returns the experiment that already has a candidate, or nil.
 func (b *Book) Twin(candidate []byte) (*store.Experiment, error) {
 	key := fingerprintOf(candidate)
-	seq := b.cache[key]
+	seq := int(b.cache[key].seq)
 	if seq == 0 {
 		return nil, nil
 	}
@@ -67,7 +73,7 @@ func (b *Book) Twin(candidate []byte) (*store.Experiment, error) {
 }
 
 // Seen reports whether a candidate that never changes is in the record.
-func (b *Book) Seen(candidate []byte) bool { return b.cache[fingerprintOf(candidate)] != 0 }
+func (b *Book) Seen(candidate []byte) bool { return b.cache[fingerprintOf(candidate)].seq != 0 }
 
 // Distinct counts the different candidates in the record.
 func (b *Book) Distinct() int { return len(b.cache) }
@@ -93,7 +99,7 @@ func (b *Book) Update(seq int, change func(*store.Experiment)) (*store.Experimen
 	}
 	b.remember(e)
 	if seq == b.Run.Best && (!b.eligible(e) || b.Better(b.best, e)) {
-		b.best, b.Run.Best = nil, 0
+		b.best, b.Run.Best, b.Run.BestFitness = nil, 0, 0
 		return e, b.EachExperiment(b.Run.ID, b.consider)
 	}
 	b.consider(e)
@@ -115,7 +121,7 @@ func (b *Book) eligible(e *store.Experiment) bool {
 // consider gives a tie to the earlier proposal, whichever worker ends first.
 func (b *Book) consider(e *store.Experiment) {
 	if b.eligible(e) && (b.best == nil || b.Better(e, b.best) || e.Seq <= b.best.Seq && !b.Better(b.best, e)) {
-		b.best, b.Run.Best = new(*e), e.Seq
+		b.best, b.Run.Best, b.Run.BestFitness = new(*e), e.Seq, e.Fitness
 	}
 }
 

@@ -17,10 +17,10 @@ type Journal struct {
 	content, link digest
 }
 
-// Create begins a new run, to which it gives the next id.
+// Create begins a new run. Its id is the next, unless the run already has a higher one.
 func (w *Writer) Create(run Run) (*Journal, error) {
 	last, err := first(bodies[int](w.queries, "SELECT coalesce(max(id), 0) FROM runs"))
-	run.ID = last + 1
+	run.ID = max(run.ID, last+1)
 	return &Journal{Writer: w, Run: run}, err
 }
 

@@ -35,11 +35,13 @@ type Run struct {
 	Message string    `json:"message,omitempty"` // why it is paused or has ended
 	Started time.Time `json:"started"`
 	// Imported runs hold experiment folders that were made without the app.
-	Imported bool           `json:"imported,omitempty"`
-	Kind     string         `json:"kind"`
-	Maximize bool           `json:"maximize"`
-	Seed     int64          `json:"seed"`
-	Budget   project.Budget `json:"budget"`
+	Imported bool `json:"imported,omitempty"`
+	// Comparison names a run that is one of several being compared.
+	Comparison string         `json:"comparison,omitempty"`
+	Kind       string         `json:"kind"`
+	Maximize   bool           `json:"maximize"`
+	Seed       int64          `json:"seed"`
+	Budget     project.Budget `json:"budget"`
 	// MaxCycles is n_cycles, for a workflow that counts cycles.
 	MaxCycles int `json:"max_cycles,omitempty"`
 	// Branch is the number of the branch that a Branch/Level/Step run works on.
@@ -60,8 +62,9 @@ type Run struct {
 	Unpriced    int           `json:"unpriced"` // calls whose cost is unknown and not in USD
 	Elapsed     time.Duration `json:"elapsed"`  // while not paused or stopped
 
-	Best     int `json:"best"` // an experiment's Seq, or 0
-	Baseline int `json:"baseline"`
+	Best        int     `json:"best"` // an experiment's Seq, or 0
+	BestFitness float64 `json:"best_fitness"`
+	Baseline    int     `json:"baseline"`
 	// Noise is the standard deviation of one score, or 0 if repeats agree.
 	Noise float64 `json:"noise,omitempty"`
 	// NoisePairs counts the pairs of scores that Noise was estimated from.

@@ -175,3 +175,14 @@ func (r experimentRow) decode() (*Experiment, error) {
 	}
 	return e, nil
 }
+
+// Dirs returns the folders of the experiments of every run.
+func (q queries) Dirs() (map[string]bool, error) {
+	dirs := map[string]bool{}
+	return dirs, q.each(func(rows *sql.Rows) error {
+		var dir string
+		err := rows.Scan(&dir)
+		dirs[dir] = true
+		return err
+	}, "SELECT dir FROM experiments WHERE dir IS NOT NULL")
+}

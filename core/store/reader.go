@@ -63,10 +63,13 @@ func (r *Reader) Latest() (Run, error) {
 	return Run{}, ErrNoRecord
 }
 
-// latest prefers a run of the app's own to an imported one.
+// Own reports whether the run is one that "cultivar run" began and may resume.
+func (r Run) Own() bool { return !r.Imported && r.Comparison == "" }
+
+// latest prefers the project's own runs.
 func latest(runs []Run) (Run, bool) {
 	for _, run := range slices.Backward(runs) {
-		if !run.Imported {
+		if run.Own() {
 			return run, true
 		}
 	}

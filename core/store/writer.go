@@ -81,13 +81,6 @@ func (w *Writer) markInterrupted() error {
 // Runs lists the project's runs, oldest first.
 func (w *Writer) Runs() ([]Run, error) { return w.runs() }
 
-// Latest returns the run that would be resumed, if there is one.
-func (w *Writer) Latest() (Run, bool, error) {
-	runs, err := w.runs()
-	run, found := latest(runs)
-	return run, found && !run.Imported, err
-}
-
 // Close discards what was not committed and gives up control.
 func (w *Writer) Close() error {
 	var problems []error

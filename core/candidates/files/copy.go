@@ -1,0 +1,38 @@
+package files
+
+import (
+	"strings"
+
+	"github.com/goccy/go-json"
+
+	"cultivar/sandbox/guard"
+)
+
+// CloneCandidate is Clone from a candidate that Prepare has seen.
+func (k *Kind) CloneCandidate(encoded []byte, dir string) error {
+	candidate, err := k.load(Candidate(encoded))
+	if err != nil {
+		return err
+	}
+	return k.cloneWith(candidate, dir)
+}
+
+// Copy is Clone for a workflow whose scripts decide what an experiment is: it
+// keeps all of the parent's files but its history and logs.
+func (k *Kind) Copy(parent, dir string) error {
+	if parent == "" {
+		return k.Clone("", dir)
+	}
+	layout := k.layout
+	layout.Skip = func(name string) bool { return isRecord(name) || evaluatorLog.MatchString(name) }
+	return guard.Clone(parent, dir, layout)
+}
+
+// Digests returns what the vault calls each file of an encoded candidate, by its name.
+func Digests(encoded []byte) (digests map[string]string) {
+	_ = json.Unmarshal(encoded, &digests) // an experiment without a candidate has no files
+	for name, marked := range digests {
+		digests[name] = strings.TrimSuffix(marked, executableMark)
+	}
+	return digests
+}

@@ -1,0 +1,280 @@
+package lab
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/goccy/go-json"
+
+	"cultivar/agents"
+	"cultivar/core/ledger"
+	"cultivar/core/store"
+	"cultivar/core/template"
+	"cultivar/sandbox/guard"
+)
+
+const (
+	intentPrefix = "call "
+	rawKept      = 1 << 20
+	// mutePatience is how many calls may fail before the first answer.
+	mutePatience  = 3
+	bytesPerToken = 4
+)
+
+// Request is one call to an agent.
+type Request struct {
+	Place
+	Prompt  string
+	Model   string // empty leaves the choice to the project
+	Timeout time.Duration
+	Rules   guard.Rules
+	// Conversation is from an earlier Reply, or LatestConversation, or empty for a new one.
+	Conversation string
+	Fork         bool
+	Schema       []byte
+	Images       []string // globs in the experiment
+	NeedEdit     bool
+	// Reflects also keeps the reply as the experiment's reflection.
+	Reflects bool
+}
+
+// Reply is an agent's answer.
+type Reply struct {
+	Text         string          `json:"text"`
+	Value        json.RawMessage `json:"value,omitempty"`
+	Conversation string          `json:"conversation,omitempty"`
+}
+
+// intent is written down before a call, so that one cut short by a crash is charged.
+type intent struct {
+	Seq    int           `json:"seq"`
+	Node   string        `json:"node"`
+	Model  string        `json:"model"`
+	Tokens int           `json:"tokens"`
+	Price  *agents.Price `json:"price,omitempty"`
+}
+
+// chargeInterrupted charges each call that a crash cut short for its prompt, which
+// is all that is known of it.
+func chargeInterrupted(book *ledger.Book) error {
+	var intents []intent
+	err := book.EachCheckpoint(intentPrefix, func(_ string, state []byte) error {
+		intents = append(intents, intent{})
+		return json.Unmarshal(state, &intents[len(intents)-1])
+	})
+	for _, cut := range intents {
+		call := store.Call{Model: cut.Model, Tokens: cut.Tokens, Error: "a crash cut it short; only its prompt is counted"}
+		if cut.Price != nil {
+			call.USD = new(cut.Price.Of(agents.Usage{Input: cut.Tokens}))
+		}
+		err = cmp.Or(err, book.RecordCall(cut.Seq, cut.Node, call))
+	}
+	return cmp.Or(err, book.DropCheckpoints(intentPrefix))
+}
+
+// Ask calls the project's agent, and undoes what the rules forbid it. A call that
+// fails leaves the folder as it was. The same Request after a crash returns the
+// reply that was paid for.
+func (l *Lab) Ask(ctx context.Context, request Request) (reply Reply, err error) {
+	if found, err := l.Ledger.Load(request.Key+"reply", &reply); found || err != nil {
+		return reply, err
+	}
+	if err := request.Rules.Validate(); err != nil {
+		return reply, err
+	}
+	agent, err := l.agent()
+	if err != nil {
+		return reply, fatal(ctx, err)
+	}
+	leave, err := occupy(ctx, l.calls)
+	if err != nil {
+		return reply, err
+	}
+	defer leave()
+	c := &call{Lab: l, Request: request, agent: agent}
+	if err := cmp.Or(c.describe(), l.Ledger.Commit(c.declare)); err != nil {
+		return reply, fatal(ctx, err)
+	}
+	answer, report, failure := c.place(ctx)
+	err = l.Ledger.Commit(func(book *ledger.Book) (err error) {
+		reply, err = c.record(book, answer, report, failure)
+		return err
+	})
+	if err == nil && c.Dir != "" {
+		err = fatal(ctx, c.transcribe(answer, failure))
+	}
+	return reply, cmp.Or(err, c.classify(ctx, failure))
+}
+
+// call is a Request on its way.
+type call struct {
+	*Lab
+	Request
+	agent     *agents.Agent
+	outgoing  agents.Request
+	allowance ledger.Allowance
+	number    int    // among the run's calls
+	mute      bool   // the agent has never answered, and has had its chances
+	candidate []byte // in the folder afterwards, if the call changed it
+}
+
+func (c *call) describe() (err error) {
+	c.outgoing = agents.Request{
+		Prompt: c.Prompt, Dir: cmp.Or(c.Dir, c.Project.Root), ReadOnly: c.Dir == "", Timeout: c.Timeout,
+		Fork: c.Fork, NeedEdit: c.NeedEdit, OnEvent: c.showEvent, OnWait: c.showWait(),
+	}
+	if len(c.Schema) > 0 {
+		c.outgoing.Schema = c.Schema
+	}
+	if c.Dir == "" {
+		return nil
+	}
+	notices := []string{c.Prompt, c.Rules.Notice()}
+	if edits := c.Rules.AllowNew || c.Rules.Mode != "" && c.Rules.Mode != guard.Forbid; edits {
+		c.outgoing.MayWrite = func(name string) bool {
+			_, err := os.Lstat(filepath.Join(c.Dir, name))
+			return c.Rules.Allows(name, err == nil)
+		}
+		if c.Files != nil {
+			notices = append(notices, c.Files.Notice())
+		}
+	}
+	c.outgoing.Prompt = strings.TrimSpace(strings.Join(slices.DeleteFunc(notices, func(text string) bool { return text == "" }), "\n\n"))
+	c.outgoing.Files, c.outgoing.Images, err = c.attachments()
+	return err
+}
+
+// declare sets money aside for the call, and writes down that it is being made.
+func (c *call) declare(book *ledger.Book) (err error) {
+	if err := book.CallsSpent(); err != nil {
+		return err
+	}
+	if c.outgoing.Model, err = c.pickModel(book); err != nil {
+		return err
+	}
+	if err := c.findConversation(book); err != nil {
+		return err
+	}
+	if c.allowance, err = book.Allow(cap(c.calls)); err != nil {
+		return err
+	}
+	c.outgoing.Allowance = agents.Allowance(c.allowance)
+	choice := c.agent.Config().Resolve("", c.outgoing.Model)
+	tokens := len(c.outgoing.Prompt) / bytesPerToken
+	if c.allowance.Tokens > 0 {
+		tokens = min(tokens, c.allowance.Tokens)
+	}
+	return book.Save(intentPrefix+c.Key+"\n", intent{c.Seq, c.Node, choice.Label(), tokens, choice.Price})
+}
+
+// place makes the call under guard.
+func (c *call) place(ctx context.Context) (answer agents.Reply, report guard.Report, err error) {
+	if c.Dir == "" {
+		answer, err = c.agent.Call(ctx, c.outgoing)
+		return answer, report, err
+	}
+	watch, err := c.vault.Watch(c.Dir, c.Rules)
+	if err != nil {
+		return answer, report, ledger.Fatal{Err: err}
+	}
+	if answer, err = c.agent.Call(ctx, c.outgoing); err != nil {
+		_, undone := watch.Rollback()
+		return answer, report, cmp.Or(fatal(context.Background(), undone), err)
+	}
+	report, err = watch.Finish()
+	if err == nil && c.Files != nil && len(report.Changed) > 0 {
+		candidate, _ := c.Files.Read(c.Dir) // one that cannot be read is not the one that was scored
+		c.candidate = c.Files.Encode(candidate)
+	}
+	return answer, report, fatal(context.Background(), err)
+}
+
+func (c *call) record(book *ledger.Book, answer agents.Reply, report guard.Report, failure error) (Reply, error) {
+	book.EndCall(c.allowance)
+	c.number = book.Run.Calls + 1
+	note := store.Call{
+		Backend: c.agent.Config().Resolve("", c.outgoing.Model).Backend, Model: answer.Model,
+		Prompt: strings.Join(answer.Prompts, "\n\n--- asked again ---\n\n"), Reply: answer.Text, Raw: template.Abridge(answer.Raw, rawKept),
+		Tokens: answer.Usage.Tokens(), USD: answer.USD, Duration: answer.Duration, Continues: c.Conversation,
+	}
+	if note.Raw == note.Reply {
+		note.Raw = ""
+	}
+	if failure != nil {
+		note.Error = failure.Error()
+	} else {
+		note.Conversation = conversation{answer.Conversation, c.run, c.Seq, c.number}.token()
+	}
+	err := book.DropCheckpoints(intentPrefix + c.Key + "\n")
+	if len(answer.Prompts) > 0 || note.Tokens > 0 {
+		err = cmp.Or(err, book.RecordCall(c.Seq, c.Node, note))
+	}
+	c.mute = book.Run.Answered == 0 && book.Run.Calls >= mutePatience
+	reply := Reply{answer.Text, answer.Value, note.Conversation}
+	if failure != nil {
+		return reply, err
+	}
+	if c.Reflects {
+		err = cmp.Or(err, book.Note(c.Seq, store.Note{Node: c.Node, Reflection: answer.Text}))
+	}
+	return reply, cmp.Or(err, c.noteReverted(book, c.Place, report.Reverted), c.unscore(book), book.Save(c.Key+"reply", reply))
+}
+
+// unscore takes away a score that no longer describes the experiment's files.
+func (c *call) unscore(book *ledger.Book) error {
+	if c.candidate == nil {
+		return nil
+	}
+	e, err := book.Get(c.Seq)
+	if err == nil && e.Done() && len(e.Candidate) > 0 && string(e.Candidate) != string(c.candidate) {
+		_, err = book.Update(c.Seq, func(e *store.Experiment) {
+			e.Status, e.Candidate, e.Improved, e.Cause, e.Error, e.Metrics = store.StatusPending, nil, false, "", "", nil
+			e.Free = true // until it is evaluated again, its history's score is not to be believed
+		})
+	}
+	return err
+}
+
+// classify turns a call's failure into what the workflow should see.
+func (c *call) classify(ctx context.Context, failure error) error {
+	switch agents.KindOf(failure) {
+	case agents.Spent:
+		return ledger.Spent("The budget for the model is spent: what is left does not cover another call.")
+	case agents.Failed:
+		if c.mute {
+			return ledger.Fatal{Err: fmt.Errorf("the agent has never answered: %w", failure)}
+		}
+		return failure
+	}
+	return fatal(ctx, failure)
+}
+
+func (c *call) showEvent(event agents.Event) {
+	if event.Kind == agents.EventNotice {
+		c.Logger(FromAgent, c.ID).Warn(event.Text)
+	} else {
+		c.show(FromAgent, c.ID, event.Text)
+	}
+}
+
+// showWait pauses the run while its provider is down.
+func (c *call) showWait() func(agents.Wait) {
+	var release func()
+	return func(wait agents.Wait) {
+		switch {
+		case wait.Over && release != nil:
+			release()
+			release = nil
+		case wait.Paused && release == nil:
+			release = c.Hold("It waits for the model's provider, and goes on when that is back: " + wait.Reason)
+		case !wait.Over:
+			c.Logger(FromAgent, c.ID).Warnf("Trying again in %v: %s", wait.Delay.Round(time.Second/10), wait.Reason)
+		}
+	}
+}
