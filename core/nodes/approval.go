@@ -1,0 +1,44 @@
+package nodes
+
+import (
+	"context"
+
+	"cultivar/core/flow"
+	"cultivar/core/workflow"
+)
+
+func init() {
+	Register(flow.Type{
+		Spec: workflow.Spec{
+			Type: "approval", Title: "Approval", Group: workflow.GroupFlow, CanFail: true,
+			Help: "Waits for a person to approve or reject. The time is not charged to the budget.",
+			Fields: []workflow.Field{
+				{Key: "message", Label: "Question", Kind: workflow.Template, Default: "Go on?", Help: "What the person is asked."},
+				{Key: "answer_output", Label: "Comment variable", Kind: workflow.Variable, Default: "approval_comment", Help: "Receives what the person typed."},
+			},
+			Ports:   ports("approved", "rejected"),
+			Summary: summarize("message"),
+		},
+		Effect: flow.External,
+		Run:    runApproval,
+	})
+}
+
+func runApproval(ctx context.Context, step *flow.Step) error {
+	question, err := step.Render("message")
+	if err != nil {
+		return err
+	}
+	defer step.Lab.Hold("It waits for approval: " + question)()
+	answer, err := step.Monitor().Ask(ctx, question)
+	if err != nil {
+		return err
+	}
+	step.Set(step.Settings.Text("answer_output"), answer.Text)
+	if answer.Approve {
+		step.Decide("approved")
+	} else {
+		step.Decide("rejected")
+	}
+	return nil
+}
