@@ -1,0 +1,51 @@
+package core
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+
+	"cultivar/agents"
+	"cultivar/core/lab"
+	"cultivar/core/project"
+	"cultivar/core/store"
+)
+
+// OpenAgent returns the project's agent, for calls outside a run.
+func OpenAgent(p *project.Project) (*agents.Agent, error) { return lab.OpenAgent(p) }
+
+// Chat returns the command that reopens an experiment's last conversation in the
+// user's own terminal.
+func Chat(p *project.Project, run, seq int) (*exec.Cmd, error) {
+	reader, err := store.OpenReader(p.Root)
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	e, err := reader.Experiment(run, seq)
+	if err != nil {
+		return nil, err
+	}
+	notes, err := reader.Notes(run, seq)
+	if err != nil {
+		return nil, err
+	}
+	conversation := lab.Handle(lab.LastConversation(notes))
+	if conversation == nil {
+		return nil, fmt.Errorf("no agent has had a conversation in %s", e.ID)
+	}
+	agent, err := OpenAgent(p)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := Folder(p, run, e); err != nil {
+		return nil, err
+	}
+	terminal, err := agent.Terminal(context.Background(), *conversation)
+	if err != nil {
+		return nil, err
+	}
+	command := exec.Command(terminal.Args[0], terminal.Args[1:]...)
+	command.Dir = terminal.Dir
+	return command, nil
+}

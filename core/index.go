@@ -1,0 +1,123 @@
+package core
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"cultivar/core/candidates"
+	"cultivar/core/lab"
+	"cultivar/core/ladder"
+	"cultivar/core/ledger"
+	"cultivar/core/project"
+	"cultivar/core/store"
+)
+
+// Index records the experiment folders that were made without the app, as an
+// imported run. It leaves a project alone that another process controls.
+func Index(p *project.Project) error {
+	dirs := ladder.Folders(p.Root)
+	if reader, err := store.OpenReader(p.Root); err == nil {
+		dirs, err = unrecorded(reader, dirs)
+		if err = errors.Join(err, reader.Close()); err != nil {
+			return err
+		}
+	}
+	if len(dirs) == 0 || store.Controlled(p.Root) {
+		return nil
+	}
+	writer, err := store.OpenWriter(p.Root)
+	if err != nil {
+		return err
+	}
+	return errors.Join(indexFolders(p, writer), writer.Close())
+}
+
+type folderRecord interface {
+	Runs() ([]store.Run, error)
+	Dirs() (map[string]bool, error)
+}
+
+// unrecorded leaves out the branches of runs that may go on, whose folders are theirs to record.
+func unrecorded(r folderRecord, dirs []string) ([]string, error) {
+	if len(dirs) == 0 {
+		return nil, nil
+	}
+	runs, err := r.Runs()
+	if err != nil {
+		return nil, err
+	}
+	unfinished := ""
+	for _, run := range runs {
+		if run.Own() {
+			if unfinished = ""; run.State != store.Finished {
+				unfinished = ladder.BranchName(run.Branch)
+			}
+		}
+	}
+	known, err := r.Dirs()
+	return slices.DeleteFunc(dirs, func(dir string) bool { return known[dir] || filepath.Dir(dir) == unfinished }), err
+}
+
+func indexFolders(p *project.Project, writer *store.Writer) error {
+	dirs, err := unrecorded(writer, ladder.Folders(p.Root))
+	if err != nil || len(dirs) == 0 {
+		return err
+	}
+	journal, err := importedRun(p, writer)
+	if err != nil {
+		return err
+	}
+	book, err := ledger.Open(journal)
+	if err != nil {
+		return err
+	}
+	err = book.Do(func(book *ledger.Book) error {
+		for _, dir := range dirs {
+			if _, err := ladder.Adopt(book, p.Root, dir); err != nil {
+				return err
+			}
+		}
+		return book.Define(store.Definition{Config: p.Raw, Workflow: []byte("null")})
+	})
+	return errors.Join(err, book.Close())
+}
+
+func importedRun(p *project.Project, writer *store.Writer) (*store.Journal, error) {
+	runs, err := writer.Runs()
+	if err != nil {
+		return nil, err
+	}
+	if at := slices.IndexFunc(runs, func(run store.Run) bool { return run.Imported }); at >= 0 {
+		return writer.Reopen(runs[at].ID)
+	}
+	maximize := p.Evaluator.Direction == "max"
+	if s, err := prepare(p, nil); err == nil {
+		maximize = s.Maximize
+		s.close()
+	}
+	return writer.Create(store.Run{
+		State: store.Finished, Imported: true, Started: time.Now(), Kind: "files", Maximize: maximize,
+		Message: "These experiments were made outside Cultivar.",
+	})
+}
+
+// Folder returns an experiment's folder, and makes it if it never had one or it is gone.
+func Folder(p *project.Project, run int, e *store.Experiment) (string, error) {
+	dir := p.Path(cmp.Or(e.Dir, filepath.Join(lab.RunFolder(run), e.ID)))
+	if exists(dir) {
+		return dir, nil
+	}
+	if len(e.Candidate) == 0 {
+		return "", fmt.Errorf("%s has no folder, and no candidate to make one from", e.ID)
+	}
+	kind, err := candidates.Open(p)
+	if err != nil {
+		return "", err
+	}
+	defer closeKind(kind)
+	return dir, lab.WriteFolder(kind, e, dir)
+}
