@@ -1,0 +1,9 @@
+// Package docs holds the manual, so that the window can show it.
+package docs
+
+import "embed"
+
+// Pages holds the manual's Markdown files.
+//
+//go:embed *.md
+var Pages embed.FS

@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"cultivar/core"
+	"cultivar/core/report"
+	"cultivar/core/store"
+)
+
+type reportCommand struct {
+	projectArgument
+	Format string `short:"f" help:"html, pdf, md, csv or json. The default follows the output's name, or is html."`
+	Output string `short:"o" placeholder:"FILE" help:"Where to write it. The default is standard output."`
+	Number int    `name:"run" placeholder:"N" help:"Which run. The default is the latest."`
+}
+
+func (r reportCommand) Run(c *console) error {
+	format := strings.ToLower(r.Format)
+	if extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(r.Output), ".")); format == "" && slices.Contains(report.Formats, extension) {
+		format = extension
+	}
+	if format = cmp.Or(format, "html"); !slices.Contains(report.Formats, format) {
+		return badInput("--format must be one of %s, not %q", strings.Join(report.Formats, ", "), r.Format)
+	}
+	p, err := r.load()
+	if err != nil {
+		return err
+	}
+	if err := core.Index(p); err != nil {
+		c.warn("Some experiment folders are left out: %v", err)
+	}
+	reader, err := store.OpenReader(p.Root)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	run, err := chooseRun(reader, r.Number)
+	if err != nil {
+		return err
+	}
+	if r.Output == "" && isTerminal(c.out) && (format == "html" || format == "pdf") {
+		r.Output = "report." + format // a screenful of it helps nobody
+	}
+	return c.write(r.Output, func(w io.Writer) error { return report.Write(w, format, p, reader, run.ID) })
+}
+
+// write fills a file, which a failure leaves as it was, or else standard output.
+func (c *console) write(file string, fill func(io.Writer) error) error {
+	buffered := func(w io.Writer) error {
+		buffer := bufio.NewWriter(w)
+		return cmp.Or(fill(buffer), buffer.Flush())
+	}
+	if file == "" || file == "-" {
+		return buffered(c.out)
+	}
+	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() { // a device or a pipe
+		stream, err := os.OpenFile(file, os.O_WRONLY, 0)
+		if err != nil {
+			return badInput("%v; name a file", err)
+		}
+		return cmp.Or(buffered(stream), stream.Close())
+	}
+	draft, err := renameio.NewPendingFile(file, renameio.WithTempDir(filepath.Dir(file)), renameio.WithPermissions(0o644))
+	if err != nil {
+		return badInput("cannot write %s: %v; name a file in a folder that exists", file, errors.Unwrap(err))
+	}
+	defer draft.Cleanup() //nolint:errcheck // it only tidies up after a failure
+	if err := buffered(draft); err != nil {
+		return err
+	}
+	if err := draft.CloseAtomicallyReplace(); err != nil {
+		return err
+	}
+	c.warn("Wrote %s.", file)
+	return nil
+}

@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/goccy/go-json"
+
+	"cultivar/core"
+	"cultivar/core/project"
+	"cultivar/core/report"
+	"cultivar/core/store"
+)
+
+type statusCommand struct {
+	projectArgument
+	JSON bool `name:"json" help:"Print JSON."`
+}
+
+// standing is the output of "status --json".
+type standing struct {
+	State       store.State   `json:"state"`
+	Evaluations int           `json:"evaluations"`
+	Failed      int           `json:"failed"`
+	Best        *store.Public `json:"best"`
+
+	Run       int      `json:"run"`
+	Message   string   `json:"message"`
+	CacheHits int      `json:"cache_hits"`
+	Repeats   int      `json:"repeats"`
+	Calls     int      `json:"calls"`
+	Tokens    int      `json:"tokens"`
+	USD       *float64 `json:"usd"` // null if the cost of any call is unknown
+	Seconds   float64  `json:"seconds"`
+	Holdout   *float64 `json:"holdout"`
+}
+
+func (s statusCommand) Run(c *console) error {
+	p, err := s.load()
+	if err != nil {
+		return err
+	}
+	if !s.JSON {
+		return c.summarize(p, 0, true)
+	}
+	view, err := readRun(p, 0)
+	if err != nil {
+		return err
+	}
+	run := view.Run
+	result := standing{
+		State: run.State, Evaluations: run.Evaluations, Failed: run.Failures, Run: run.ID, Message: run.Message, Best: view.public,
+		CacheHits: run.CacheHits, Repeats: run.Repeats, Calls: run.Calls, Tokens: run.Tokens, Seconds: run.Elapsed.Seconds(),
+	}
+	if run.Unpriced == 0 {
+		result.USD = &run.USD
+	}
+	if run.Holdout != nil && !run.Holdout.Failed() && run.HoldoutOf == run.Best {
+		result.Holdout = &run.Holdout.Fitness
+	}
+	encoder := json.NewEncoder(c.out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(result)
+}
+
+// runView is a run with the experiments that sum it up.
+type runView struct {
+	store.Run
+	best, baseline *store.Experiment
+	public         *store.Public
+}
+
+// chooseRun returns the run with an id, or the latest if that is 0.
+func chooseRun(reader *store.Reader, id int) (store.Run, error) {
+	if id == 0 {
+		return reader.Latest()
+	}
+	runs, err := reader.Runs()
+	for _, run := range runs {
+		if run.ID == id {
+			return run, nil
+		}
+	}
+	return store.Run{}, cmp.Or(err, badInput("the project has no run %d", id))
+}
+
+func readRun(p *project.Project, id int) (view runView, err error) {
+	reader, err := store.OpenReader(p.Root)
+	if err == nil {
+		defer reader.Close()
+		view.Run, err = chooseRun(reader, id)
+	}
+	if errors.Is(err, store.ErrNoRecord) {
+		return runView{Run: store.Run{State: store.Stopped, Message: "It has not been run yet."}}, nil
+	}
+	get := func(seq int) (e *store.Experiment) {
+		if seq != 0 && err == nil {
+			e, err = reader.Experiment(view.ID, seq)
+		}
+		return e
+	}
+	if view.baseline, view.best = get(view.Baseline), get(view.Best); view.best != nil {
+		view.public = new(view.best.Public(p.Root, func(seq int) string { return cmp.Or(get(seq), &store.Experiment{}).ID }))
+	}
+	return view, err
+}
+
+// summarize prints how a run stands, with or without the reason.
+func (c *console) summarize(p *project.Project, id int, withMessage bool) error {
+	view, err := readRun(p, id)
+	if err != nil {
+		return err
+	}
+	if view.ID == 0 {
+		c.say("%s has not been run yet.", p.Title())
+		return nil
+	}
+	if !withMessage {
+		view.Message = ""
+	}
+	c.say("%s", strings.TrimSpace(fmt.Sprintf("Run %d: %s. %s", view.ID, view.State, view.Message)))
+	c.say("%s", effort(view.Run))
+	if e := view.baseline; e != nil && e.Status == store.StatusScored {
+		c.say("Baseline: %v", e.Fitness)
+	}
+	if e := view.best; e != nil {
+		c.say("Best: %v (%s)", e.Fitness, e.ID)
+		if gist := report.Gist(e); gist != "" {
+			c.say("  %s", gist)
+		}
+		if e.Dir != "" {
+			c.say("  %s", p.Path(e.Dir))
+		}
+	}
+	if holdout := view.Holdout; holdout != nil && view.HoldoutOf == view.Best {
+		c.say("Holdout: %s", cmp.Or(holdout.Error, fmt.Sprint(holdout.Fitness)))
+	}
+	return nil
+}
+
+func effort(run store.Run) string {
+	parts := []string{report.Count(run.Evaluations, "evaluation") + " in " + run.Elapsed.Round(time.Second/10).String()}
+	for _, part := range []struct {
+		count int
+		words string
+	}{{run.Failures, "failed"}, {run.CacheHits, "from the cache"}, {run.Repeats, "repeated"}} {
+		if part.count > 0 {
+			parts = append(parts, fmt.Sprint(part.count, " ", part.words))
+		}
+	}
+	if run.Calls > 0 {
+		parts = append(parts, report.Count(run.Calls, "agent call"), report.Count(run.Tokens, "token"), "cost "+report.Cost(run))
+	}
+	if _, left, known := core.Remaining(run); known && run.State == store.Running {
+		parts = append(parts, "about "+left.Round(time.Second).String()+" left")
+	}
+	return strings.Join(parts, ", ") + "."
+}

@@ -1,0 +1,2 @@
+// Package launch opens the window, unless the program was built without one.
+package launch
