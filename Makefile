@@ -1,0 +1,46 @@
+# make run opens the window on an example. The other targets are for development.
+
+GO ?= go
+VERSION := $(shell sed -n 's/^ *Version = "\(.*\)"/\1/p' FyneApp.toml)
+LDFLAGS := -X cultivar/ui/cli.Version=$(VERSION)
+EXAMPLE ?= orbits
+PROJECT ?= $(HOME)/Cultivar/$(EXAMPLE)
+HAS_DISPLAY := $(or $(filter Darwin,$(shell uname)),$(DISPLAY),$(WAYLAND_DISPLAY))
+
+.PHONY: run build headless deps test integration lint bench bench-peers package clean
+
+ifneq ($(HAS_DISPLAY),)
+run: build
+	@[ -e "$(PROJECT)/config.json" ] || bin/cultivar new $(EXAMPLE) "$(PROJECT)" >/dev/null
+	bin/cultivar "$(PROJECT)"
+else
+run: headless
+	@echo "There is no display, so the example runs in this terminal."
+	@[ -e "$(PROJECT)/config.json" ] || bin/cultivar-headless new $(EXAMPLE) "$(PROJECT)" >/dev/null
+	bin/cultivar-headless run --new "$(PROJECT)"
+endif
+
+deps:
+	@sh .ci/build-deps.sh
+
+build: deps
+	@[ -e bin/cultivar ] || echo "The first build takes a few minutes."
+	$(GO) build -ldflags '$(LDFLAGS)' -o bin/cultivar .
+
+headless:
+	CGO_ENABLED=0 $(GO) build -tags headless -ldflags '$(LDFLAGS)' -o bin/cultivar-headless .
+
+test: deps
+	$(GO) test ./...
+
+integration: deps
+	$(GO) test -tags integration -timeout 15m -run Integration ./...
+
+lint:
+	@bash .ci/lint.sh
+
+bench: deps
+	$(GO) test -p 1 -run '^$$' -bench . -timeout 2h ./...
+
+clean:
+	rm -rf bin dist
