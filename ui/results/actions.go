@@ -1,0 +1,188 @@
+package results
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"cultivar/core"
+	"cultivar/core/project"
+	"cultivar/core/report/figure"
+	"cultivar/ui/style"
+)
+
+// actionBar holds what can be done with the selected experiment.
+type actionBar struct {
+	branch, again, note, terminal, more *style.Button
+	evaluating                          bool
+}
+
+func (d *detail) newActions() fyne.CanvasObject {
+	a := &d.actions
+	a.branch = style.NewButton("Branch", style.IconBranch, d.askBranch).WithTip("Start a new run from this experiment")
+	a.note = style.NewButton("Note", style.IconEdit, d.askNote).WithTip("Add a note, or a hint for the next step")
+	a.again = style.IconButton(style.IconRefresh, "Evaluate again", d.evaluateAgain)
+	a.terminal = style.IconButton(style.IconTerminal, "Open in terminal", func() {
+		d.inFolder(func(dir string) { d.view.options.OpenTerminal(dir) })
+	})
+	export := style.IconButton(style.IconExport, "Export: copy its folder to another place", d.askExport)
+	a.more = style.IconButton(style.IconMore, "More", func() { a.more.ShowMenu(d.moreActions()...) })
+	return style.Row(style.Tight, a.branch, a.note, style.Grow(), a.again, export, a.terminal, a.more)
+}
+
+func (d *detail) updateActions() {
+	if d.shown == nil {
+		return
+	}
+	a, writable := &d.actions, !d.view.readOnly
+	style.SetVisible(a.branch, d.view.project.Candidate.Kind == "files")
+	a.branch.SetEnabled(writable && d.shown.Dir != "" && d.shown.Done())
+	a.note.SetEnabled(writable)
+	a.again.SetEnabled(writable && d.shown.Done() && !a.evaluating)
+}
+
+func (d *detail) moreActions() []*fyne.MenuItem {
+	e := d.shown
+	copyText := func(text string) func() { return func() { fyne.CurrentApp().Clipboard().SetContent(text) } }
+	return []*fyne.MenuItem{
+		{Label: "Show in Files", Action: func() { d.inFolder(d.view.options.ShowFiles) }},
+		{Label: "Continue the Conversation", Disabled: !e.resumable, Action: d.continueConversation},
+		fyne.NewMenuItemSeparator(),
+		{Label: "Copy the Name", Action: copyText(e.ID)},
+		{Label: "Copy the Candidate", Disabled: d.view.project.Candidate.Kind == "files", Action: copyText(figure.Text(e.Candidate))},
+	}
+}
+
+// folderJob returns a job that finds the shown experiment's folder, making it if need be.
+func (d *detail) folderJob() func() (string, error) {
+	p, e := d.view.project, d.shown
+	return func() (string, error) { return core.Folder(p, e.snapshot.Run.ID, e.Experiment) }
+}
+
+func (d *detail) inFolder(use func(dir string)) {
+	style.Go(d.view.options.Do, d.folderJob(), func(dir string, err error) {
+		if style.ShowError(d.view.options.Window, "Cannot open the experiment's folder", err); err == nil {
+			use(dir)
+		}
+	})
+}
+
+func (d *detail) continueConversation() {
+	program, err := os.Executable()
+	if style.ShowError(d.view.options.Window, "Cannot continue the conversation", err); err == nil {
+		d.inFolder(func(dir string) { d.view.options.OpenTerminal(dir, program, "chat", dir) })
+	}
+}
+
+// send gives the engine a command, then reads the experiment again.
+func (d *detail) send(command core.Command, failure string, done func(error)) {
+	style.Go(d.view.options.Do, func() (struct{}, error) { return struct{}{}, d.view.options.Send(command) }, func(_ struct{}, err error) {
+		style.ShowError(d.view.options.Window, failure, err)
+		done(err)
+		d.reader.Hurry()
+		d.show()
+	})
+}
+
+func (d *detail) evaluateAgain() {
+	busy := func(evaluating bool) {
+		d.actions.evaluating = evaluating
+		d.showBadges()
+		d.updateActions()
+	}
+	busy(true)
+	command := core.Reevaluate{Project: d.view.project, Run: d.shown.snapshot.Run.ID, Seq: d.shown.Seq}
+	d.send(command, "Cannot evaluate it again", func(error) { busy(false) })
+}
+
+func newTextArea(placeholder string) *widget.Entry {
+	entry := widget.NewMultiLineEntry()
+	entry.Wrapping, entry.PlaceHolder = fyne.TextWrapWord, placeholder
+	return entry
+}
+
+func (d *detail) askNote() {
+	e, comment, hint := d.shown, newTextArea("What you noticed"), newTextArea("What to try, or to avoid")
+	form := style.Column(style.Margin, style.Field("Note", comment, "Kept with the experiment."))
+	if run := e.snapshot.Run; run.Calls > 0 || run.Kind == "files" {
+		form.Add(style.Field("Hint for the next step", hint, "Agents see it in the prompts that follow."))
+	}
+	style.ShowDialog(d.view.options.Window, "Note on "+e.ID, style.DialogWidth, form, style.Cancel, style.Choice{Label: "Add", Do: func() {
+		command := core.Annotate{
+			Project: d.view.project, Run: e.snapshot.Run.ID, Seq: e.Seq,
+			Comment: strings.TrimSpace(comment.Text), Hint: strings.TrimSpace(hint.Text),
+		}
+		if command.Comment != "" || command.Hint != "" {
+			d.send(command, "Cannot add the note", func(err error) { keepIfLost(err, command.Comment+"\n"+command.Hint) })
+		}
+	}})
+	d.view.options.Window.Canvas().Focus(comment)
+}
+
+// keepIfLost leaves what the user typed on the clipboard if it could not be saved.
+func keepIfLost(err error, text string) {
+	if err != nil {
+		fyne.CurrentApp().Clipboard().SetContent(strings.TrimSpace(text))
+	}
+}
+
+func (d *detail) askBranch() {
+	e, name, hint := d.shown, style.NewEntry("", "Optional"), newTextArea("What this branch should explore")
+	form := style.Column(style.Margin, style.Field("Name", name, ""), style.Field("Hint", hint, "A new run starts from a copy of this experiment's files."))
+	style.ShowDialog(d.view.options.Window, "Branch from "+e.ID, style.DialogWidth, form, style.Cancel, style.Choice{Label: "Start", Do: func() {
+		p, err := branched(d.view.project, e.Dir, name.Text, hint.Text)
+		if style.ShowError(d.view.options.Window, "Cannot branch from here", err); err == nil {
+			d.view.options.Branch(p)
+		}
+	}})
+	d.view.options.Window.Canvas().Focus(hint)
+}
+
+func branched(p *project.Project, dir, name, hint string) (_ *project.Project, err error) {
+	for _, field := range [][2]string{{"mode", "new"}, {"parent_exp", dir}, {"branch_name", name}, {"branch_hint", hint}} {
+		if p, err = p.With(strings.TrimSpace(field[1]), field[0]); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+func (d *detail) askExport() {
+	root, window, job := d.view.project.Root, d.view.options.Window, d.folderJob()
+	name := filepath.Base(root) + "-" + strings.ReplaceAll(d.shown.ID, "/", "-")
+	place := style.NewPathEntry(window, filepath.Dir(root), style.PickFolder)
+	folder := style.NewEntry(name, "")
+	form := style.Column(style.Margin, style.Field("New folder", folder, ""), style.Field("In", place, "Shared data stays a link to the project's."))
+	style.ShowDialog(window, "Export "+d.shown.ID, style.DialogWidth+80, form, style.Cancel, style.Choice{Label: "Export", Do: func() {
+		to := filepath.Join(place.Path(), folder.Text)
+		style.Go(d.view.options.Do, func() (string, error) { return to, exportFolder(job, to) }, func(to string, err error) {
+			if style.ShowError(window, "Cannot export the experiment", err); err == nil {
+				style.Ask(window, "Exported", "Its files are in "+to+".", style.Choice{Label: "Close"})
+			}
+		})
+	}})
+}
+
+// exportFolder copies an experiment's folder to a new one. It replaces nothing.
+func exportFolder(folder func() (string, error), to string) error {
+	from, err := folder()
+	if err != nil {
+		return err
+	}
+	parent, err := filepath.EvalSymlinks(filepath.Dir(to))
+	if err != nil {
+		return err
+	}
+	if within, err := filepath.Rel(from, parent); err == nil && filepath.IsLocal(within) {
+		return errors.New("a folder cannot be copied into itself; choose another place")
+	}
+	if err := os.Mkdir(to, 0o755); err != nil {
+		return fmt.Errorf("%w; choose another name or place", err)
+	}
+	return os.CopyFS(to, os.DirFS(from))
+}
