@@ -1,0 +1,6 @@
+# EVOLVE-BLOCK-START
+def guess(seed: int = 0) -> float:
+    return 1.0
+
+
+# EVOLVE-BLOCK-END
