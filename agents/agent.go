@@ -84,11 +84,11 @@ func (a *Agent) Call(ctx context.Context, request Request) (Reply, error) {
 }
 
 // key finds a key in the environment or else the keyring. It is empty if there is none.
-func (a *Agent) key(variable string) (string, error) {
+func (a *Agent) key(ctx context.Context, variable string) (string, error) {
 	key := strings.TrimSpace(a.env.getenv(variable))
 	if key == "" && slices.Contains(a.keyring, variable) {
 		var err error
-		if key, err = secret.Load(variable); err != nil {
+		if key, err = secret.Load(ctx, variable); err != nil {
 			return "", fatal("unlock the keyring, or set "+variable, "cannot read the key from the keyring: %v", err)
 		}
 	}

@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"strconv"
@@ -28,6 +29,7 @@ func init() {
 		transcript:     func(id string) string { return "sessions/*/*/*/rollout-*-" + id + ".jsonl" },
 		readTranscript: readCodexTranscript,
 		reopen:         func(id string) []string { return []string{"codex", "resume", id} },
+		handOver:       handOverCodex,
 	})
 }
 
@@ -112,6 +114,29 @@ func readCodexTranscript(s *session, line []byte) {
 	}](line)
 	if info := record.Payload.Info; record.Payload.Type == "token_count" {
 		s.logged[fmt.Sprint(info.Total)] = info.Last.usage()
+	}
+}
+
+// handOverCodex copies the ancestors too, since a fork only points to the turns before it.
+func handOverCodex(_ context.Context, s *session) error {
+	copied := map[string]bool{}
+	for id := s.id; conversationID.MatchString(id) && !copied[id]; {
+		name := s.transcriptOf(id)
+		if err := s.mirrorTranscript(name); err != nil {
+			return err
+		}
+		data, _ := s.home.Read(name, 0) // it was read just now
+		first, _, _ := bytes.Cut(data, []byte("\n"))
+		copied[id], id = true, decodeLine[codexHeader](first).Payload.Base.ThreadID
+	}
+	return nil
+}
+
+type codexHeader struct {
+	Payload struct {
+		Base struct {
+			ThreadID string `json:"thread_id"`
+		} `json:"history_base"`
 	}
 }
 

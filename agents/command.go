@@ -28,7 +28,7 @@ func askCommand(ctx context.Context, c *call, prompt string) (string, error) {
 	command := c.command(sandbox.Shell(c.choice.Command)...)
 	command.Env = append(command.Env, "CULTIVAR_MODEL="+c.choice.Model)
 	if variable := c.keyVariable(); variable != "" {
-		key, err := c.agent.key(variable)
+		key, err := c.agent.key(ctx, variable)
 		if err != nil {
 			return "", err
 		}

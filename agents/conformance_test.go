@@ -109,7 +109,7 @@ func testConversation(f *fixture, s subject) {
 	f.must(errors.Join(os.Mkdir(parent, 0o755), os.Mkdir(clone, 0o755)))
 
 	f.serve(s.writes(parent, "a.txt", "apple"))
-	first := f.succeed(editing(parent, "first-prompt", nil))
+	first := f.succeed(editing(parent, "first-prompt \"é\" $HOME\n@staticmethod\ndef f(): return a @ b  # @a.txt", nil))
 	f.checkCountedOnce(s, first)
 	if content(parent, "a.txt") != "apple\n" || !strings.HasSuffix(first.Text, "wrote apple") || first.Raw == "" || f.lastCall().Key != fakeKey {
 		f.Fatalf("file %q, key %q, reply %+v", content(parent, "a.txt"), f.lastCall().Key, first)
@@ -117,7 +117,8 @@ func testConversation(f *fixture, s subject) {
 	if !f.reported(agents.EventText, "wrote apple") || s.tools && !f.reported(agents.EventTool, "a.txt") {
 		f.Errorf("events: %v", f.events)
 	}
-	if len(first.Prompts) != 1 || !strings.Contains(f.seen()[0].Prompt, first.Prompts[0]) {
+	// Qwen puts a space before a word that begins with @.
+	if len(first.Prompts) != 1 || !strings.Contains(strings.ReplaceAll(f.seen()[0].Prompt, "\n @", "\n@"), first.Prompts[0]) {
 		f.Errorf("recorded %q, but sent %q", first.Prompts, f.seen()[0].Prompt)
 	}
 

@@ -3,7 +3,6 @@ package agents
 import (
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
 	"regexp"
 	"sync"
@@ -50,7 +49,7 @@ var versionNumber = regexp.MustCompile(`\d+\.\d+\.\d+\S*`)
 func version(ctx context.Context, path string) (string, error) {
 	var stdout, stderr capture
 	exit, err := sandbox.Run(ctx, sandbox.Command{
-		Args: []string{path, "--version"}, Dir: os.TempDir(), Stdout: &stdout, Stderr: &stderr,
+		Args: []string{path, "--version"}, Dir: "/", Stdout: &stdout, Stderr: &stderr,
 		Timeout: versionTimeout, Policy: sandbox.Policy{Off: true},
 	})
 	if err != nil {

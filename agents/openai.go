@@ -144,7 +144,7 @@ func (c *call) noteRefusedField(fields object, message string) bool {
 
 // send returns a successful response, or a classified error.
 func (c *call) send(ctx context.Context, method, path string, body []byte) (*http.Response, error) {
-	key, err := c.agent.key(c.keyVariable())
+	key, err := c.agent.key(ctx, c.keyVariable())
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,6 @@
 package agents_test
 
 import (
-	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -9,9 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
-	"time"
 
 	"cultivar/agents"
 	"cultivar/agents/agentstest"
@@ -96,50 +93,4 @@ func TestImagesAreAttachedButLinksAreNot(t *testing.T) {
 	for _, name := range []string{"link.png", "plots/decoy.png", "text.png", "missing.png"} {
 		f.fail(agents.Request{Prompt: "look", Dir: dir, Images: []string{name}}, agents.Failed, name)
 	}
-}
-
-func cpuTime() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-}
-
-func benchmarkCalls(b *testing.B, config agents.Config, request agents.Request, prepare func()) {
-	agent, err := agents.Open(config, agents.Environment{})
-	if err != nil {
-		b.Fatal(err)
-	}
-	request.OnEvent = func(agents.Event) {}
-	b.ReportAllocs()
-	before := cpuTime()
-	for b.Loop() {
-		prepare()
-		if _, err := agent.Call(b.Context(), request); err != nil {
-			b.Fatal(err)
-		}
-	}
-	b.ReportMetric(float64((cpuTime()-before).Microseconds())/float64(b.N), "cpu-µs/op")
-}
-
-// BenchmarkEndpointEdit shows a file of 4 KB and applies a reply of 250 tokens, streamed
-// one by one. Its CPU time includes the server's, and the rewriting of the file.
-func BenchmarkEndpointEdit(b *testing.B) {
-	reply := strings.Repeat("Some thought.\n", 66) + "a.py\n<<<<<<< SEARCH\nrate = 1\n=======\nrate = 2\n>>>>>>> REPLACE\n"
-	var stream strings.Builder
-	for token := range slices.Chunk([]byte(reply), 4) {
-		fmt.Fprintf(&stream, `data: {"id":"chatcmpl-0123456789","object":"chat.completion.chunk","created":1,"model":"fake","choices":[{"index":0,"delta":{"content":%q},"finish_reason":null}]}`+"\n\n", token)
-	}
-	request := editing(b.TempDir(), strings.Repeat("Improve it. ", 200), nil)
-	request.Files, request.NeedEdit = []string{"a.py"}, true
-	source := []byte(strings.Repeat("value = compute(1)\n", 215) + "rate = 1\n")
-	benchmarkCalls(b, agents.Config{BaseURL: canned(b, stream.String()+"data: [DONE]\n\n")}, request, func() {
-		if err := os.WriteFile(filepath.Join(request.Dir, "a.py"), source, 0o644); err != nil {
-			b.Fatal(err)
-		}
-	})
-}
-
-// BenchmarkCommand counts the app's CPU time, with the sandbox's, and not the command's.
-func BenchmarkCommand(b *testing.B) {
-	benchmarkCalls(b, agents.Config{Command: "echo done"}, agents.Request{Prompt: strings.Repeat("Improve it. ", 200), Dir: b.TempDir()}, func() {})
 }

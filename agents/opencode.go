@@ -15,7 +15,6 @@ import (
 	"github.com/goccy/go-json"
 
 	"cultivar/agents/home"
-	"cultivar/agents/secret"
 	"cultivar/sandbox"
 )
 
@@ -136,7 +135,7 @@ func handOverOpenCode(ctx context.Context, s *session) error {
 		return err
 	}
 	path := s.home.Dir + "." + rand.Text() + ".json"
-	if err := writePrivate(path, []byte(secret.Redact(string(data)))); err != nil {
+	if err := writePrivate(path, data); err != nil {
 		return err
 	}
 	defer os.Remove(path)

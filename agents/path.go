@@ -29,7 +29,7 @@ func AdoptLoginPath(ctx context.Context) error {
 	// Interactive, since nvm and conda add themselves in files that only such a shell reads.
 	exit, err := sandbox.Run(ctx, sandbox.Command{
 		Args:    []string{shell, "-i", "-l", "-c", "echo " + pathMarker + "; /usr/bin/printenv PATH"},
-		Dir:     os.TempDir(),
+		Dir:     "/",
 		Stdout:  &output,
 		Timeout: loginShellTimeout,
 		Policy:  sandbox.Policy{Off: true},

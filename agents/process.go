@@ -25,6 +25,13 @@ func (c *call) ensureDir() error {
 	if c.Dir != "" {
 		return nil
 	}
-	c.Dir, c.ReadOnly = filepath.Join(os.TempDir(), "cultivar-empty-"+shortDigest(userPath())), true
+	if c.ReadOnly = true; c.backend.noTools {
+		return nil
+	}
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return err
+	}
+	c.Dir = filepath.Join(cache, "cultivar", "empty")
 	return os.MkdirAll(c.Dir, 0o700)
 }

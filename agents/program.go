@@ -57,16 +57,14 @@ func suggest(models ...string) func(context.Context, *call) ([]string, error) {
 }
 
 func askProgram(ctx context.Context, c *call, prompt string) (string, error) {
+	if c.ReadOnly { // whatever changes in the folder meanwhile is the user's doing
+		return c.runOrRestart(ctx, prompt)
+	}
 	startup, err := home.ReadStartup(c.Dir)
 	if err != nil {
 		return "", err
 	}
-	answer, err := c.runProgram(ctx, prompt)
-	if errors.Is(err, errLost) {
-		c.emit(EventNotice, "the conversation is not in "+c.backend.Title+"; starting again from the record")
-		c.conversation = nil
-		answer, err = c.runProgram(ctx, prompt)
-	}
+	answer, err := c.runOrRestart(ctx, prompt)
 	disabled, disableErr := startup.DisableChanges(c.Dir)
 	if len(disabled) > 0 {
 		c.emit(EventNotice, "disabled settings that the agent wrote: "+strings.Join(disabled, ", "))
@@ -75,6 +73,16 @@ func askProgram(ctx context.Context, c *call, prompt string) (string, error) {
 		return answer, failed("the agent wrote settings that could not be disabled: %v", disableErr)
 	}
 	return answer, err
+}
+
+func (c *call) runOrRestart(ctx context.Context, prompt string) (string, error) {
+	answer, err := c.runProgram(ctx, prompt)
+	if !errors.Is(err, errLost) {
+		return answer, err
+	}
+	c.emit(EventNotice, "the conversation is not in "+c.backend.Title+"; starting again from the record")
+	c.conversation = nil
+	return c.runProgram(ctx, prompt)
 }
 
 func (c *call) runProgram(ctx context.Context, prompt string) (string, error) {
@@ -120,7 +128,7 @@ func (c *call) homeName() string {
 
 func (c *call) openSession(ctx context.Context, homeName string) (s *session, err error) {
 	s = &session{call: c, program: c.backend.program, streamed: tally{}, logged: tally{}}
-	if s.key, err = c.programKey(); err != nil {
+	if s.key, err = c.programKey(ctx); err != nil {
 		return nil, err
 	}
 	if s.dir, err = filepath.EvalSymlinks(c.Dir); err != nil {
@@ -146,8 +154,8 @@ func (c *call) openSession(ctx context.Context, homeName string) (s *session, er
 	return s, nil
 }
 
-func (c *call) programKey() (string, error) {
-	key, err := c.agent.key(c.keyVariable())
+func (c *call) programKey(ctx context.Context) (string, error) {
+	key, err := c.agent.key(ctx, c.keyVariable())
 	switch {
 	case key != "" || err != nil:
 	case c.choice.KeyVariable != "":

@@ -4,20 +4,17 @@ package agents_test
 
 import (
 	"bytes"
-	"errors"
+	"context"
 	"fmt"
 	"math"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
-
-	"golang.org/x/sys/unix"
 
 	"cultivar/agents"
 	"cultivar/agents/agentstest"
@@ -113,52 +110,10 @@ func init() {
 		p.configure = func(f *fixture, url string) agents.Config {
 			f.env.Env = append(f.env.Env, offline...)
 			f.write(filepath.Join(f.home, ".codex/config.toml"), codexOffline)
-			return agents.Config{Backend: p.name, Model: p.model, BaseURL: url + p.urlPath, KeyVariable: "FAKE_KEY", Price: testPrice}
+			return agents.Config{Backend: p.name, Model: strings.TrimPrefix(p.model, "mine/"), BaseURL: url + p.urlPath, KeyVariable: "FAKE_KEY", Price: testPrice}
 		}
 		subjects = append(subjects, p.subject)
 	}
-}
-
-// enterNamespace runs the tests again as an ordinary user, with loopback as the only network.
-func enterNamespace() {
-	const stage, user = "AGENTS_TEST_STAGE", 1000
-	self, _ := os.Executable()
-	var err error
-	switch os.Getenv(stage) {
-	case "ready":
-		return
-	case "entered":
-		runtime.LockOSThread()
-		if err = errors.Join(raiseLoopback(), unix.Prctl(unix.PR_CAP_AMBIENT, unix.PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0)); err == nil {
-			err = syscall.Exec(self, os.Args, []string{stage + "=ready"})
-		}
-	default:
-		command := exec.Command(self, os.Args[1:]...)
-		command.Env, command.Stdout, command.Stderr = []string{stage + "=entered"}, os.Stdout, os.Stderr
-		command.SysProcAttr = &syscall.SysProcAttr{
-			Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNET,
-			UidMappings: []syscall.SysProcIDMap{{ContainerID: user, HostID: os.Getuid(), Size: 1}},
-			GidMappings: []syscall.SysProcIDMap{{ContainerID: user, HostID: os.Getgid(), Size: 1}},
-			AmbientCaps: []uintptr{unix.CAP_NET_ADMIN},
-		}
-		if err = command.Run(); command.ProcessState != nil {
-			syscall.Exit(command.ProcessState.ExitCode())
-		}
-	}
-	panic(fmt.Sprint("these tests need a user and a network namespace: ", err))
-}
-
-func raiseLoopback() error {
-	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
-	if err != nil {
-		return err
-	}
-	request, err := unix.NewIfreq("lo")
-	if err != nil {
-		return err
-	}
-	request.SetUint16(unix.IFF_UP)
-	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
 }
 
 // usersOwn returns a config that names nothing but the program and the model.
@@ -229,6 +184,35 @@ func (f *fixture) continueByHand(p realProgram, conversation agents.Conversation
 	}
 	if body := f.seen()[0].Body; !strings.Contains(body, "all-done") || !strings.Contains(body, "forked") {
 		f.Errorf("%v did not reopen the conversation", args)
+	}
+}
+
+func TestOutageInTheMiddleOfWork(t *testing.T) {
+	for _, p := range realPrograms {
+		t.Run(p.name, func(t *testing.T) {
+			t.Parallel()
+			f, dir, down := newFixture(t, p.configure), t.TempDir(), true
+			f.env.Sleep = func(context.Context, time.Duration) error {
+				f.mu.Lock()
+				defer f.mu.Unlock()
+				down = false
+				return nil
+			}
+			f.open(f.agent.Config())
+			f.serve(func(call agentstest.Call) agentstest.Answer {
+				switch {
+				case !strings.Contains(call.Body, "first-step"):
+					return agentstest.Answer{Run: "echo first-step >>log"}
+				case down:
+					return agentstest.Answer{Status: http.StatusServiceUnavailable}
+				}
+				return agentstest.Answer{Text: "finished"}
+			})
+			reply := f.succeed(agents.Request{Prompt: "hi", Dir: dir})
+			if reply.Text != "finished" || content(dir, "log") != "first-step\n" || reply.Usage.Input != 2*agentstest.InputTokens || len(f.waits) == 0 {
+				t.Errorf("got %q, log %q, usage %+v, waits %v", reply.Text, content(dir, "log"), reply.Usage, f.waits)
+			}
+		})
 	}
 }
 

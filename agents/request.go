@@ -9,8 +9,8 @@ import (
 // Request is one thing asked of an agent. Only Prompt is required.
 type Request struct {
 	Prompt string
-	// Dir is the absolute folder that the agent works in. If it is empty, a
-	// program gets an empty folder of its own.
+	// Dir is the absolute folder that the agent works in. If it is empty, the
+	// agent gets an empty folder that it cannot write.
 	Dir string
 	// ReadOnly keeps the agent from writing Dir.
 	ReadOnly bool

@@ -11,7 +11,6 @@ import (
 	"github.com/google/renameio/v2"
 
 	"cultivar/agents/home"
-	"cultivar/agents/secret"
 )
 
 // Terminal is a command for the user's own terminal, outside the sandbox.
@@ -58,7 +57,10 @@ func (s *session) handOver(ctx context.Context) error {
 	if s.program.handOver != nil {
 		return s.program.handOver(ctx, s)
 	}
-	name := s.transcriptOf(s.id)
+	return s.mirrorTranscript(s.transcriptOf(s.id))
+}
+
+func (s *session) mirrorTranscript(name string) error {
 	return s.copyTranscript(name, filepath.Join(s.program.mirrors(s)[0].User, name))
 }
 
@@ -68,7 +70,6 @@ func (s *session) copyTranscript(name, target string) error {
 	if err != nil {
 		return errLost
 	}
-	data = []byte(secret.Redact(string(data)))
 	switch old, _ := os.ReadFile(target); { // there is usually none
 	case bytes.HasPrefix(old, data):
 		return nil
