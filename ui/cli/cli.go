@@ -31,6 +31,7 @@ const (
 type commands struct {
 	Open    openCommand    `cmd:"" default:"withargs" help:"Open the window. This is the default."`
 	New     newCommand     `cmd:"" help:"Copy an example, or list them."`
+	Import  importCommand  `cmd:"" help:"Make a project from an OpenEvolve or ShinkaEvolve task."`
 	Setup   setupCommand   `cmd:"" help:"Create the Python environment and data that a project asks for."`
 	Check   checkCommand   `cmd:"" help:"Validate a project and score its seed once. It spends nothing on a model."`
 	Run     runCommand     `cmd:"" help:"Run a project, or resume its latest run."`

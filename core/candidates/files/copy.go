@@ -1,6 +1,7 @@
 package files
 
 import (
+	"path"
 	"strings"
 
 	"github.com/goccy/go-json"
@@ -24,7 +25,7 @@ func (k *Kind) Copy(parent, dir string) error {
 		return k.Clone("", dir)
 	}
 	layout := k.layout
-	layout.Skip = func(name string) bool { return isRecord(name) || evaluatorLog.MatchString(name) }
+	layout.Skip = func(name string) bool { return isRecord(name) || path.Dir(name) == guard.LogsFolder && !k.inSeed[name] }
 	return guard.Clone(parent, dir, layout)
 }
 

@@ -5,7 +5,7 @@ package files
 import "testing"
 
 // It also sets up the example's environment, with the installers that the machine has.
-func TestDiabetesExample(t *testing.T) {
+func TestIntegrationDiabetesExample(t *testing.T) {
 	const ridge = "from sklearn.linear_model import Ridge\nStrategy.__init__ = lambda self, params: setattr(self, 'model', Ridge(0.1))"
 	example{"diabetes", span{3000, 6000}, span{2000, 4000}, []edit{
 		{appended: ridge, score: span{2000, 4000}},
