@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"os"
 	"strings"
 	"time"
 
@@ -205,7 +206,8 @@ func (s *Step) Place() (lab.Place, error) {
 	if err != nil || seq == 0 {
 		return place, err
 	}
-	if s.thread.Folder == "" {
+	// A search names the folder of a new experiment before anything has made it.
+	if _, missing := os.Lstat(s.Lab.Project.Path(s.thread.Folder)); missing != nil || s.thread.Folder == "" {
 		e, err := s.Lab.Materialize(seq)
 		if err != nil {
 			return place, err
