@@ -116,6 +116,9 @@ func (v *View) Scrolled(scroll *fyne.ScrollEvent) {
 	v.Moved()
 }
 
+// CommandName is what this system calls the modifier of shortcuts.
+var CommandName = map[fyne.KeyModifier]string{fyne.KeyModifierControl: "Ctrl", fyne.KeyModifierSuper: "Cmd"}[fyne.KeyModifierShortcutDefault]
+
 // Commands reports whether Ctrl or Cmd is among the modifiers.
 func Commands(held fyne.KeyModifier) bool {
 	return held&(fyne.KeyModifierControl|fyne.KeyModifierSuper) != 0

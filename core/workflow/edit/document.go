@@ -71,6 +71,12 @@ func (d *Document) Replace(s Step, g *workflow.Graph) {
 	d.graph, d.redo, d.open = g, nil, s.Merge
 }
 
+// Revert returns to the workflow as last saved, as a step that can be undone.
+func (d *Document) Revert() {
+	d.Replace(Step{Name: "Discard changes"}, d.saved)
+	d.graph = d.saved // also when they were equal
+}
+
 // Seal keeps the next edit from merging with the last.
 func (d *Document) Seal() { d.open = "" }
 

@@ -84,10 +84,8 @@ func describe(text *strings.Builder, spec *workflow.Spec) {
 }
 
 func steps(g *workflow.Graph) []string {
-	for _, node := range g.Nodes {
-		if node.Type == "start" {
-			return Reach(g, []string{node.ID}, false)[1:]
-		}
+	if start := g.Start(); start != nil {
+		return Reach(g, []string{start.ID}, false)[1:]
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sort"
 
@@ -139,4 +140,23 @@ func (d *Diagram) Vacancy(area Rect) Point {
 		down := snap(inWay[0].Bottom + Gap - area.Top)
 		area.Top, area.Bottom = area.Top+down, area.Bottom+down
 	}
+}
+
+// Crowded reports whether any two boxes overlap.
+func (d *Diagram) Crowded() bool {
+	return slices.ContainsFunc(d.Boxes, func(box *Box) bool { return len(d.Within(box.Rect)) > 1 })
+}
+
+// Toward returns the node that lies nearest beyond an area in a direction, or nil.
+func (d *Diagram) Toward(area Rect, way Point) (nearest *workflow.Node) {
+	middle := func(r Rect) Point { return Point{X: (r.Left + r.Right) / 2, Y: (r.Top + r.Bottom) / 2} }
+	edge, least := math.Abs(dot(way, Point{X: area.Width(), Y: area.Height()}))/2, math.Inf(1)
+	for _, box := range d.Boxes {
+		offset := minus(middle(box.Rect), middle(area))
+		ahead, aside := dot(offset, way), math.Abs(dot(offset, Point{X: way.Y, Y: way.X}))
+		if score := ahead + 3*aside; ahead > edge && score < least {
+			nearest, least = box.Node, score
+		}
+	}
+	return nearest
 }

@@ -72,6 +72,7 @@ type Board struct {
 	selected map[string]bool
 	wire     *workflow.Edge // selected instead of nodes
 	message  string
+	lettered func()
 
 	pointer pointer
 	gesture gesture
@@ -237,8 +238,22 @@ func (b *Board) TypedKey(key *fyne.KeyEvent) {
 		return
 	}
 	b.Say("")
+	b.lettered = nil
 	if !b.host.Pressed(key.Name, b.Modifiers()&fyne.KeyModifierShift) {
 		b.View.TypedKey(key)
+	}
+}
+
+// AfterLetter calls do once the key now pressed has typed its letter.
+func (b *Board) AfterLetter(do func()) { b.lettered = do }
+
+// TypedRune implements fyne.Focusable.
+func (b *Board) TypedRune(letter rune) {
+	if do := b.lettered; do != nil {
+		b.lettered = nil
+		do()
+	} else {
+		b.View.TypedRune(letter)
 	}
 }
 

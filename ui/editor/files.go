@@ -1,0 +1,175 @@
+package editor
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"cultivar/core"
+	"cultivar/core/jsonfile"
+	"cultivar/core/project"
+	"cultivar/core/workflow"
+	"cultivar/core/workflow/edit"
+	"cultivar/ui/style"
+)
+
+// SetProject shows a project's workflow. If only other settings of the open
+// project have changed, the edits and their history stay.
+func (e *Editor) SetProject(p *project.Project) error {
+	before := e.project
+	sameProject := before != nil && before.File == p.File
+	if sameProject && (e.dirty || bytes.Equal(before.Workflow, p.Workflow) && before.Candidate.Kind == p.Candidate.Kind) {
+		e.project = p
+		e.display()
+		return nil
+	}
+	graph, err := core.LoadWorkflow(p)
+	if err != nil {
+		graph = &workflow.Graph{}
+	}
+	e.Close()
+	e.project, e.document, e.level, e.proposal, e.problems = p, edit.NewDocument(e.catalog, graph), "", nil, nil
+	if !sameProject {
+		e.SetStatus(core.Status{})
+	}
+	clear(e.cameras)
+	e.hideBanner()
+	if err != nil {
+		e.showBanner(style.Failure, "The workflow cannot be read: "+err.Error())
+	}
+	e.recovery = &recovery{file: p.StatePath(recoveryName)}
+	e.recover()
+	e.board.Select()
+	e.display()
+	e.board.Fit()
+	return err
+}
+
+// Dirty reports whether there are changes that are not saved.
+func (e *Editor) Dirty() bool { return e.document.Dirty() }
+
+func (e *Editor) noteChanges() {
+	if e.recovery != nil {
+		e.recovery.keep(e.Graph(), e.Dirty())
+	}
+	e.sendBreakpoints()
+	if e.dirty != e.Dirty() {
+		if e.dirty = e.Dirty(); e.options.OnDirty != nil {
+			e.options.OnDirty(e.dirty)
+		}
+	}
+}
+
+// Save writes the workflow, if it has changed.
+func (e *Editor) Save() error {
+	if e.project == nil || !e.Dirty() {
+		return nil
+	}
+	saved, err := core.SaveWorkflow(e.project, e.Graph())
+	if err != nil {
+		return err
+	}
+	e.project = saved
+	e.document.MarkSaved()
+	if e.proposal == nil && !e.waiting {
+		e.hideBanner()
+	}
+	e.noteChanges()
+	e.refreshChrome()
+	if e.options.OnSaved != nil {
+		e.options.OnSaved(saved)
+	}
+	return nil
+}
+
+// Discard returns to the workflow as it was last saved. That too can be undone.
+func (e *Editor) Discard() {
+	e.proposal = nil
+	e.document.Revert()
+	e.hideBanner()
+	e.display()
+}
+
+// Close stops what goes on in the background. Unsaved changes stay for recovery.
+func (e *Editor) Close() {
+	e.validation.Cancel()
+	e.trial.Cancel()
+	e.asking.Cancel()
+	if e.recovery != nil {
+		e.recovery.flush()
+	}
+}
+
+func (e *Editor) recover() {
+	if _, err := os.Stat(e.recovery.file); err != nil {
+		return
+	}
+	graph, err := workflow.Load(e.recovery.file)
+	if err != nil {
+		e.showBanner(style.Warning, "Unsaved changes could not be recovered: "+err.Error(), e.dismissButton())
+		return
+	}
+	if e.document.Replace(edit.Step{Name: "Recover"}, graph); e.Dirty() {
+		e.showBanner(style.Warning, "Changes that were never saved have been recovered.",
+			style.NewButton("Discard them", "", e.Discard), style.NewButton("Keep them", "", e.hideBanner))
+	}
+}
+
+// IsWorkflow reports whether a file holds a workflow, and is not a project's config.
+func IsWorkflow(file string) bool {
+	data, err := jsonfile.Read(file)
+	if err != nil || filepath.Base(file) == project.ConfigName {
+		return false
+	}
+	members, _ := jsonfile.Members(data) // none unless it is an object
+	for _, member := range members {
+		if member.Key == "evaluator" || member.Key == "candidate" || member.Key == "root_dir" {
+			return false
+		}
+	}
+	graph, err := workflow.Parse(file, data)
+	return err == nil && len(graph.Nodes) > 0
+}
+
+// Import replaces the workflow by the one in a file, as a step that can be undone.
+func (e *Editor) Import(file string) error {
+	graph, err := workflow.Load(file)
+	switch {
+	case err != nil:
+		return err
+	case len(graph.Nodes) == 0:
+		return &jsonfile.Problem{File: file, Message: `it has no "nodes", so it is not a workflow`}
+	case e.project == nil:
+		return errors.New("open a project first; a workflow runs on one")
+	}
+	e.replace("Import", graph)
+	return nil
+}
+
+func (e *Editor) replace(name string, graph *workflow.Graph) {
+	e.closeProposal()
+	e.enter("")
+	clear(e.cameras)
+	e.board.Select()
+	e.document.Replace(edit.Step{Name: name}, graph)
+	e.display()
+	e.board.Fit()
+	if e.board.Diagram().Crowded() {
+		e.board.Say("Some nodes overlap. Press L to tidy up.")
+	}
+}
+
+func (e *Editor) pickImport() {
+	style.PickFile(e.options.Window, e.project.Root, func(file string) {
+		style.ShowError(e.options.Window, "The workflow was not imported", e.Import(file))
+	}, ".json")
+}
+
+func (e *Editor) pickExport() {
+	style.PickSave(e.options.Window, filepath.Join(e.project.Root, "my-workflow.json"), func(file string) {
+		style.ShowError(e.options.Window, "The workflow was not exported", e.Graph().Save(file))
+	})
+}
+
+func (e *Editor) saveOrSay() { style.ShowError(e.options.Window, "The workflow was not saved", e.Save()) }

@@ -1,0 +1,144 @@
+package inspector
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"cultivar/core/workflow"
+	"cultivar/core/workflow/edit"
+	"cultivar/core/workflow/layout"
+	"cultivar/ui/style"
+)
+
+// field returns the input for a setting, with its label, problems and help.
+func (f *form) field(field workflow.Field) fyne.CanvasObject {
+	settings := layout.SpecOf(f.catalog, f.node()).Settings(f.node())
+	heading := style.Row(0, style.Grow(style.NewText(field.Label).Sized(12).Bold()))
+	var input fyne.CanvasObject
+	switch field.Kind {
+	case workflow.Bool:
+		heading.Hide()
+		input = f.check(field, settings.Bool(field.Key))
+	case workflow.Choice:
+		input = f.choice(field, settings.Text(field.Key))
+	case workflow.Prose, workflow.Template, workflow.Shell, workflow.Python, workflow.Script, workflow.JSON:
+		input = f.longText(field, settings.Text(field.Key), heading)
+	default:
+		input = f.shortText(field, settings)
+	}
+	return style.Column(5, heading, input, f.notesFor(field.Key), style.Help(field.Help))
+}
+
+func (f *form) set(field workflow.Field, value any) {
+	f.change("Change "+field.Label, field.Key, func(d *edit.Draft, id string) { d.Set(id, field.Key, value) })
+}
+
+func (f *form) register(input fyne.Focusable) {
+	f.inputs[input] = true
+	if f.first == nil {
+		f.first = input
+	}
+}
+
+func (f *form) check(field workflow.Field, on bool) fyne.CanvasObject {
+	check := &widget.Check{Text: field.Label, Checked: on, OnChanged: func(on bool) { f.set(field, on) }}
+	check.ExtendBaseWidget(check)
+	f.register(check)
+	return style.Pad(-style.Tight, -style.Tight, check)
+}
+
+func (f *form) choice(field workflow.Field, chosen string) fyne.CanvasObject {
+	list := widget.NewSelect(field.Choices, func(choice string) { f.set(field, choice) })
+	list.Selected = chosen
+	f.register(list)
+	return style.Outlined(list)
+}
+
+func (f *form) shortText(field workflow.Field, settings workflow.Config) fyne.CanvasObject {
+	text, usual := settings.Text(field.Key), workflow.Config{"": field.Default}.Text("")
+	switch field.Kind {
+	case workflow.Files, workflow.List, workflow.Variables:
+		text = strings.Join(settings.List(field.Key), ", ")
+	case workflow.Model:
+		usual = projectModel
+	}
+	entry := f.newLine(text, usual, func(text string) { f.set(field, parse(field.Kind, text)) })
+	row := style.Row(style.Tight, style.Grow(f.scrolling(entry)))
+	switch field.Kind {
+	case workflow.Model:
+		row.Add(f.modelPicker(entry))
+	case workflow.Files:
+		row.Add(style.NewButton("", style.IconFolder, func() { f.pickFiles(field.Label, entry) }).WithTip("Choose among the seed's files"))
+	case workflow.Reference:
+		row.Add(f.variablePicker(entry.SetText))
+	case workflow.Expression:
+		entry.TextStyle.Monospace = true
+		row.Add(f.variablePicker(func(name string) {
+			f.window.Canvas().Focus(entry)
+			for _, letter := range name {
+				entry.TypedRune(letter)
+			}
+		}))
+	}
+	return row
+}
+
+// parse turns what was typed into a setting. What is no number stays as typed, for validation to name.
+func parse(kind workflow.FieldKind, text string) any {
+	if kind != workflow.Integer && kind != workflow.Number {
+		return text
+	}
+	if text = strings.TrimSpace(text); text == "" {
+		return nil
+	}
+	if number, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(number) && !math.IsInf(number, 0) {
+		return number
+	}
+	return text
+}
+
+// line is an entry that Escape and Enter leave.
+type line struct {
+	widget.Entry
+	leave func()
+}
+
+func (f *form) newLine(text, placeholder string, changed func(string)) *line {
+	l := &line{leave: f.host.Focus}
+	l.Text, l.PlaceHolder, l.OnChanged, l.OnSubmitted = text, placeholder, changed, func(string) { l.leave() }
+	l.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
+	l.ExtendBaseWidget(l)
+	f.register(l)
+	return l
+}
+
+func (l *line) TypedKey(key *fyne.KeyEvent) {
+	if key.Name == fyne.KeyEscape {
+		l.leave()
+	} else {
+		l.Entry.TypedKey(key)
+	}
+}
+
+// scrolling lets the wheel scroll the form while the pointer is over an entry, which would keep it.
+func (f *form) scrolling(entry fyne.CanvasObject) fyne.CanvasObject {
+	cover := &wheelCover{to: f.scroll}
+	cover.ExtendBaseWidget(cover)
+	return container.NewStack(entry, cover)
+}
+
+type wheelCover struct {
+	widget.BaseWidget
+	to fyne.Scrollable
+}
+
+func (c *wheelCover) Scrolled(scroll *fyne.ScrollEvent) { c.to.Scrolled(scroll) }
+
+func (c *wheelCover) CreateRenderer() fyne.WidgetRenderer {
+	return widget.NewSimpleRenderer(container.NewStack())
+}
