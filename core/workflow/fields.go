@@ -54,6 +54,16 @@ func (v *validator) reads(path Path, field string, names []string) {
 	}
 }
 
+// Reads lists the variables that a node's settings name.
+func (s *Spec) Reads(node *Node) (names []string) {
+	settings := s.Settings(node)
+	for _, field := range s.Fields {
+		read, _ := field.check(settings) // Validate reports the faults
+		names = append(names, read...)
+	}
+	return names
+}
+
 // check returns the variables that a field reads.
 func (f Field) check(settings Config) (names []string, err error) {
 	value := settings.Text(f.Key)

@@ -172,4 +172,6 @@ func (e *Editor) pickExport() {
 	})
 }
 
-func (e *Editor) saveOrSay() { style.ShowError(e.options.Window, "The workflow was not saved", e.Save()) }
+func (e *Editor) saveOrSay() {
+	style.ShowError(e.options.Window, "The workflow was not saved", e.Save())
+}

@@ -17,7 +17,9 @@ var syntaxFiles = map[workflow.FieldKind]string{
 	workflow.Python: "node.py", workflow.Script: "node.py", workflow.Shell: "node.sh", workflow.JSON: "node.json",
 }
 
-func templated(kind workflow.FieldKind) bool { return kind == workflow.Template || kind == workflow.Shell }
+func templated(kind workflow.FieldKind) bool {
+	return kind == workflow.Template || kind == workflow.Shell
+}
 
 // mention is how a kind of text refers to a variable. It is empty if it cannot.
 func mention(kind workflow.FieldKind, name string) string {

@@ -38,7 +38,9 @@ func (f *form) variablePicker(picked func(name string)) *style.Button {
 // modelPicker asks the back end for its models only when it is pressed.
 func (f *form) modelPicker(entry *line) fyne.CanvasObject {
 	button := style.NewButton("", style.IconDown, nil).WithTip("Choose a model")
-	item := func(label, name string) *fyne.MenuItem { return fyne.NewMenuItem(label, func() { entry.SetText(name) }) }
+	item := func(label, name string) *fyne.MenuItem {
+		return fyne.NewMenuItem(label, func() { entry.SetText(name) })
+	}
 	button.OnTapped = func() {
 		button.Disable()
 		p := f.subject.Project

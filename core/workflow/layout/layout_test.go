@@ -1,0 +1,118 @@
+package layout_test
+
+import (
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"cultivar/core/nodes"
+	"cultivar/core/workflow"
+	"cultivar/core/workflow/layout"
+	"cultivar/core/workflow/workflowtest"
+)
+
+var catalog = nodes.Catalog()
+
+func arranged(g *workflow.Graph) *workflow.Graph {
+	g = g.Clone()
+	for i, position := range layout.Arrange(catalog, g) {
+		g.Nodes[i].Position, g.Nodes[i].Flip = position, false
+	}
+	return g
+}
+
+// expectTidy fails if nodes overlap, or a wire runs through one or misses its ports.
+func expectTidy(t rapid.TB, d *layout.Diagram) {
+	t.Helper()
+	if d.Crowded() {
+		t.Fatal("nodes overlap")
+	}
+	for _, wire := range d.Wires {
+		if wire.Points[0] != wire.From.At || wire.Points[len(wire.Points)-1] != wire.To.At {
+			t.Fatalf("%v misses its ports", wire.Edge)
+		}
+		for _, box := range d.Within(wire.Bounds.Grow(1)) {
+			r := box.Grow(-1)
+			corners := []layout.Point{{X: r.Left, Y: r.Top}, {X: r.Right, Y: r.Top}, {X: r.Right, Y: r.Bottom}, {X: r.Left, Y: r.Bottom}}
+			for i, corner := range corners {
+				if wire.Crosses(corner, corners[(i+1)%4]) {
+					t.Fatalf("%v runs through %s", wire.Edge, box.Node.ID)
+				}
+			}
+		}
+	}
+}
+
+func TestAnyGraphArrangesWithoutOverlapAndWiresGoAround(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		g := workflowtest.Tangle(catalog).Draw(t, "graph")
+		if d := layout.New(catalog, g, nil); len(d.Wires)+len(d.Broken) != len(g.Edges) {
+			t.Fatalf("%d wires and %d broken of %d edges", len(d.Wires), len(d.Broken), len(g.Edges))
+		}
+		tidy := arranged(g)
+		expectTidy(t, layout.New(catalog, tidy, nil))
+		if !slices.Equal(layout.Arrange(catalog, tidy), layout.Arrange(catalog, g)) {
+			t.Fatal("arranging again moves nodes")
+		}
+	})
+}
+
+func TestALongGraphWrapsIntoRows(t *testing.T) {
+	d := layout.New(catalog, arranged(workflowtest.Large(1000)), nil)
+	expectTidy(t, d)
+	if shape := d.Bounds.Width() / d.Bounds.Height(); shape < 0.8 || shape > 2 {
+		t.Errorf("it is %.1f times as wide as high", shape)
+	}
+}
+
+func TestAWireGivesWayToANodeMovedOntoIt(t *testing.T) {
+	g := workflowtest.Sketch("a:run_shell c:run_shell b:run_shell", "a>b")
+	g.Nodes[1].Position.Y = 500
+	before := layout.New(catalog, g, nil)
+	moved := g.Clone()
+	moved.Nodes[1].Position.Y = 0
+	after := layout.New(catalog, moved, before)
+	expectTidy(t, after)
+	if back := layout.New(catalog, g, after); len(back.Wires[0].Points) != 2 {
+		t.Error("the wire keeps its detour after the node has left")
+	}
+}
+
+func TestLoopsToDifferentNodesDoNotShareALine(t *testing.T) {
+	g := workflowtest.Sketch("a:run_shell b:run_shell c:run_shell d:run_shell", "c>b d>a")
+	d := layout.New(catalog, g, nil)
+	for _, point := range d.Wires[0].Points {
+		if d.Wires[1].Distance(point) < 4 {
+			t.Fatalf("the loops meet at %v", point)
+		}
+	}
+}
+
+func TestEveryLabelOfAnImportedNodeHasAPort(t *testing.T) {
+	g := workflowtest.Sketch("a:python_script c:condition b:end", "a.retry>c a.Done>b c.True>b")
+	d := layout.New(catalog, g, nil)
+	for id, want := range map[string][]string{"a": {"", "retry", "Done", "error"}, "c": {"true", "false", "error"}} {
+		var labels []string
+		for _, port := range d.Box(id).Outputs {
+			labels = append(labels, port.Label)
+		}
+		if !slices.Equal(labels, want) {
+			t.Errorf("%s has the ports %q, want %q", id, labels, want)
+		}
+	}
+}
+
+func BenchmarkArrange1000(b *testing.B) {
+	g := workflowtest.Large(1000)
+	for b.Loop() {
+		layout.Arrange(catalog, g)
+	}
+}
+
+func BenchmarkRoute1000(b *testing.B) {
+	g := arranged(workflowtest.Large(1000))
+	for b.Loop() {
+		layout.New(catalog, g, nil)
+	}
+}
