@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"cultivar/core"
 	"cultivar/core/jsonfile"
@@ -158,6 +159,22 @@ func (e *Editor) replace(name string, graph *workflow.Graph) {
 	if e.board.Diagram().Crowded() {
 		e.board.Say("Some nodes overlap. Press L to tidy up.")
 	}
+}
+
+func (e *Editor) chooseTemplate() {
+	var options []option
+	for _, name := range core.Templates() {
+		graph, err := core.Template(name)
+		if err != nil {
+			continue
+		}
+		about := ""
+		if at := slices.IndexFunc(graph.Nodes, func(node *workflow.Node) bool { return node.Type == "note" }); at >= 0 {
+			about = graph.Nodes[at].Config.Text("text")
+		}
+		options = append(options, option{style.IconWorkflow, style.Accent, name, about, "", func() { e.replace("Template", graph) }})
+	}
+	e.choose("Replace the workflow by a template", e.chooserPlace(), options)
 }
 
 func (e *Editor) pickImport() {

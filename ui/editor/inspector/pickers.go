@@ -13,6 +13,7 @@ import (
 
 	"cultivar/agents"
 	"cultivar/core"
+	"cultivar/core/candidates/files"
 	"cultivar/core/project"
 	"cultivar/core/workflow"
 	"cultivar/ui/style"
@@ -97,7 +98,14 @@ func (f *form) pickFiles(title string, entry *line) {
 
 // seedFiles lists the files and folders that an experiment starts with, the shallow ones first.
 func seedFiles(p *project.Project) (names []string, err error) {
-	seed := os.DirFS(seedFolder(p))
+	if p.Candidate.Kind != "files" {
+		return nil, nil
+	}
+	kind, err := files.Open(p)
+	if err != nil {
+		return nil, err
+	}
+	seed := os.DirFS(kind.Seed())
 	for folders := []string{"."}; len(folders) > 0 && len(names) < maxOffered; folders = folders[1:] {
 		entries, err := fs.ReadDir(seed, strings.TrimSuffix(folders[0], "/"))
 		if err != nil {
