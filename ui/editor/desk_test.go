@@ -30,9 +30,11 @@ type desk struct {
 	sent   []core.Command
 }
 
+var homeVariables = []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"}
+
 // newProject writes a project that the user has made, with more fields for its config.
 func newProject(t testing.TB, g *workflow.Graph, more string) *project.Project {
-	for _, variable := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"} {
+	for _, variable := range homeVariables {
 		t.Setenv(variable, t.TempDir())
 	}
 	dir := t.TempDir()

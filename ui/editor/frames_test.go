@@ -21,6 +21,7 @@ import (
 	"cultivar/core/workflow"
 	"cultivar/core/workflow/edit"
 	"cultivar/core/workflow/workflowtest"
+	"cultivar/ui/screentest"
 	"cultivar/ui/style"
 )
 
@@ -44,7 +45,7 @@ func BenchmarkWindow(b *testing.B) {
 	must(b, err)
 	stage := exec.Command(os.Args[0])
 	p := newProject(b, g, "")
-	stage.Env, stage.Stderr = append(os.Environ(), stageVariable+"="+p.Root, "DISPLAY="+startDisplay(b)), os.Stderr
+	stage.Env, stage.Stderr = append(os.Environ(), stageVariable+"="+p.Root, screentest.Start(b).Env), os.Stderr
 	figures, err := stage.Output()
 	must(b, err)
 	for line := range strings.Lines(string(figures)) {
