@@ -173,6 +173,13 @@ func Preview(p *project.Project, text string, context map[string]any) (string, e
 	return template.Render(text, template.Scope{Context: variables, Globals: globals})
 }
 
+// Overrides returns the variables that SetVariable has set.
+func Overrides(p *project.Project) map[string]any {
+	bare := project.Project{Root: p.Root}
+	overrides, _ := lab.Globals(&bare, nil) // as in given
+	return overrides
+}
+
 // SetVariable changes one of the user's variables, at once if a run is going. A
 // nil value gives it back to the config.
 func SetVariable(p *project.Project, name string, value any) error {

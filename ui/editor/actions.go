@@ -59,7 +59,7 @@ func (e *Editor) action(label string) action {
 	panic("the editor has no action " + label)
 }
 
-func (e *Editor) opened() bool       { return e.project != nil }
+func (e *Editor) opened() bool       { return e.project != nil && e.unreadable == nil }
 func (e *Editor) someSelected() bool { return len(e.board.Selection()) > 0 }
 func (e *Editor) oneSelected() bool  { return e.selectedNode() != nil }
 

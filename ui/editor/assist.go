@@ -18,6 +18,7 @@ import (
 
 var (
 	errProposalOpen = errors.New("apply or discard the proposal first")
+	errUnreadable   = errors.New("correct the workflow's file first, or name another in the project's settings")
 	errStopped      = errors.New("it was stopped")
 )
 

@@ -45,7 +45,9 @@ type Editor struct {
 	level    workflow.Path // the body that is open
 	cameras  map[workflow.Path]camera.Camera
 	dirty    bool
-	proposal *proposal
+	// unreadable is why the file did not load. Saving would replace what is in it, so nothing may be edited.
+	unreadable error
+	proposal   *proposal
 
 	status      core.Status
 	problems    []workflow.Problem
@@ -102,8 +104,13 @@ func (e *Editor) editAs(step edit.Step, change func(*edit.Draft) error) bool {
 }
 
 func (e *Editor) attempt(step edit.Step, change func(*edit.Draft) error) bool {
-	err := errProposalOpen
-	if e.proposal == nil {
+	var err error
+	switch {
+	case e.unreadable != nil:
+		err = errUnreadable
+	case e.proposal != nil:
+		err = errProposalOpen
+	default:
 		err = e.document.Edit(step, change)
 	}
 	if err != nil {

@@ -2,6 +2,7 @@ package editor
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,7 +12,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
+	"cultivar/assets"
 	"cultivar/core"
+	"cultivar/core/nodes"
 	"cultivar/core/project"
 	"cultivar/core/store"
 	"cultivar/core/workflow"
@@ -128,6 +131,21 @@ func TestUnsavedWorkSurvivesACrashUntilItIsSavedOrDiscarded(t *testing.T) {
 	d.expectWires("s>a b>e")
 }
 
+func TestAFileThatCannotBeReadIsNeverWrittenOver(t *testing.T) {
+	d := newDesk(t, chainNodes, chainWires)
+	good, file := d.Graph(), d.project.Path("workflow.json")
+	must(t, os.WriteFile(file, []byte(`{"nodes": [,]}`), 0o644))
+	if err := d.SetProject(d.project); err == nil || !d.says("line 1") {
+		t.Fatalf("opening it gave %v", err)
+	}
+	if d.dragFromPalette("start", d.at(0, 0)); d.Dirty() {
+		t.Fatal("it can be edited")
+	}
+	must(t, good.Save(file))
+	d.tap("Read it again")
+	d.expectWires(chainWires)
+}
+
 func TestImport(t *testing.T) {
 	d := newDesk(t, chainNodes, chainWires)
 	file := filepath.Join(t.TempDir(), "theirs.json")
@@ -146,9 +164,12 @@ func TestImport(t *testing.T) {
 }
 
 func TestTemplatesAreTidy(t *testing.T) {
-	catalog := newDesk(t, "", "").catalog
-	for _, name := range core.Templates() {
-		g, err := core.Template(name)
+	catalog := nodes.Catalog()
+	names, err := fs.Glob(assets.Workflows, "workflows/*.json")
+	must(t, err)
+	for _, name := range names {
+		data, _ := assets.Workflows.ReadFile(name)
+		g, err := workflow.Parse(name, data)
 		must(t, err)
 		levels := map[workflow.Path]*workflow.Graph{"": g}
 		for path, node := range g.All {

@@ -15,17 +15,17 @@ import (
 	"cultivar/ui/style"
 )
 
-// SetProject shows a project's workflow. If only other settings of the open
-// project have changed, the edits and their history stay.
+// SetProject shows a project's workflow. For the project that is open, unsaved
+// edits stay, and so does their history unless the file has changed.
 func (e *Editor) SetProject(p *project.Project) error {
-	before := e.project
-	sameProject := before != nil && before.File == p.File
-	if sameProject && (e.dirty || bytes.Equal(before.Workflow, p.Workflow) && before.Candidate.Kind == p.Candidate.Kind) {
+	sameProject := e.project != nil && e.project.File == p.File
+	graph, err := core.LoadWorkflow(p)
+	if sameProject && (e.dirty || err == nil && e.unreadable == nil && sameFile(graph, e.Graph())) {
 		e.project = p
 		e.display()
 		return nil
 	}
-	graph, err := core.LoadWorkflow(p)
+	e.unreadable = err
 	if err != nil {
 		graph = &workflow.Graph{}
 	}
@@ -37,14 +37,22 @@ func (e *Editor) SetProject(p *project.Project) error {
 	clear(e.cameras)
 	e.hideBanner()
 	if err != nil {
-		e.showBanner(style.Failure, "The workflow cannot be read: "+err.Error())
+		e.showBanner(style.Failure, "The workflow cannot be read: "+err.Error(),
+			style.NewButton("Read it again", "", func() { _ = e.SetProject(e.project) })) // a failure shows here again
 	}
-	e.recovery = &recovery{file: p.StatePath(recoveryName)}
-	e.recover()
+	if e.recovery = (&recovery{file: p.StatePath(recoveryName)}); err == nil {
+		e.recover()
+	}
 	e.board.Select()
 	e.display()
 	e.board.Fit()
 	return err
+}
+
+func sameFile(a, b *workflow.Graph) bool {
+	one, err := jsonfile.Marshal(a)
+	other, _ := jsonfile.Marshal(b)
+	return err == nil && bytes.Equal(one, other)
 }
 
 // Dirty reports whether there are changes that are not saved.
@@ -143,6 +151,8 @@ func (e *Editor) Import(file string) error {
 		return &jsonfile.Problem{File: file, Message: `it has no "nodes", so it is not a workflow`}
 	case e.project == nil:
 		return errors.New("open a project first; a workflow runs on one")
+	case e.unreadable != nil:
+		return errUnreadable
 	}
 	e.replace("Import", graph)
 	return nil
@@ -161,10 +171,19 @@ func (e *Editor) replace(name string, graph *workflow.Graph) {
 	}
 }
 
+// template returns a template in the variant that suits a project.
+func template(p *project.Project, name string) (*workflow.Graph, error) {
+	using, err := p.With(name, "workflow")
+	if err != nil {
+		return nil, err
+	}
+	return core.LoadWorkflow(using)
+}
+
 func (e *Editor) chooseTemplate() {
 	var options []option
 	for _, name := range core.Templates() {
-		graph, err := core.Template(name)
+		graph, err := template(e.project, name)
 		if err != nil {
 			continue
 		}
