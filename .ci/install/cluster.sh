@@ -5,7 +5,7 @@ set -eu
 cd "$(dirname "$0")/../.."
 
 tools="$PWD/.tools/cluster"
-packages="slurmctld slurmd slurm-client slurm-wlm-basic-plugins slurm-wlm-torque libslurm38 libslurm-perl
+packages="slurmctld slurmd slurm-client slurm-wlm-basic-plugins slurm-wlm-torque libslurm38 libslurm-perl libslurmdb-perl
 libswitch-perl libhwloc15 liblua5.1-0 libmunge2 openssh-server openssh-client libwrap0"
 
 [ "$(cat "$tools/installed" 2>/dev/null)" = "$packages" ] && exit 0

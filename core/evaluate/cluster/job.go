@@ -106,7 +106,7 @@ func (j *job) claim(ctx context.Context) (id, refusal string, err error) {
 	submit := quote(append(j.scheduler.submit(j.config, j.name()), scriptFile)...)
 	output, err := j.host.outputFrom(ctx, j.site.enter+fmt.Sprintf(
 		`if mkdir %[1]s 2>/dev/null; then rm -rf %[2]s; { tar -xmof - && test -f %[1]s/%[3]s; } || { %[5]s; exit 1; }; `+
-			`(cd %[1]s && if %[4]s >said 2>complained </dev/null; then mv said id; else echo "(status $?)" >>complained; mv complained refused; fi); fi; `+
+			`(cd %[1]s && if %[4]s >said 2>complained </dev/null; then mv said id; else echo "(status $?)" >>said; cat said >>complained; mv complained refused; fi); fi; `+
 			`cd %[1]s || exit; if test -s id; then cat id; else sed 's/^/refused: /' refused 2>/dev/null; fi; true`,
 		ticket, workCopy(j.Key), scriptFile, submit, j.removal(),
 	), func(w io.Writer) error {
