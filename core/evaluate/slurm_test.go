@@ -195,9 +195,11 @@ func BenchmarkQueuedJobs(b *testing.B) {
 		returned.Go(func() { _, _ = evaluator.Evaluate(ctx, job) })
 	}
 	submitted.Wait()
+	interval := time.Duration(s.project.Cluster.Poll) * time.Second
+	time.Sleep(interval / 2) // a poll waited behind the submissions, so the next are due on the edges
 	queries, cpu := len(read("/run/slurm/queries")), cpuTime()
 	for b.Loop() {
-		time.Sleep(3 * time.Duration(s.project.Cluster.Poll) * time.Second)
+		time.Sleep(3 * interval)
 	}
 	b.ReportMetric(float64(len(read("/run/slurm/queries"))-queries)/float64(3*b.N), "queries/poll")
 	b.ReportMetric(100*float64(cpuTime()-cpu)/float64(b.Elapsed()), "%core")

@@ -23,7 +23,7 @@ const (
 
 var (
 	experimentFolder = regexp.MustCompile(`^(Run|Branch)[0-9_]`)
-	leftOut          = []string{project.ConfigName, FileName, "history.json", "__pycache__"}
+	leftOut          = []string{project.ConfigName, FileName, "history.json", "__pycache__", "cluster_jobs", "worker_out"}
 )
 
 // entry is one thing that an experiment's folder gets from the project's.

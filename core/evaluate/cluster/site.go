@@ -20,7 +20,7 @@ import (
 const manifestFile = ".cultivar/manifest"
 
 // notMirrored matches what stays here of a project's top level.
-var notMirrored = regexp.MustCompile(`^(\.cultivar|\.venv|\.git|Branch\d+|experiments|worker_out|` + workFolder + `)$`)
+var notMirrored = regexp.MustCompile(`^(\.cultivar|\.venv|\.git|(Branch|Run)\d.*|worker_out|` + workFolder + `)$`)
 
 // site is the project as the cluster sees it.
 type site struct {
