@@ -38,7 +38,7 @@ func Diff(p *project.Project, run store.Run, from, to *store.Experiment) (string
 	return diff, nil
 }
 
-func hasFiles(run store.Run) bool { return run.Kind == "files" || run.Imported }
+func hasFiles(run store.Run) bool { return run.Kind == "files" }
 
 // diffFiles takes an experiment with no folder for the seed.
 func diffFiles(p *project.Project, from, to *store.Experiment) (string, error) {

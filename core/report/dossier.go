@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"cultivar/core/evaluate"
 	"cultivar/core/report/document"
 	"cultivar/core/report/figure"
 	"cultivar/core/report/plot"
@@ -20,6 +21,16 @@ type dossier struct {
 	snapshot *store.Snapshot
 	*store.Experiment
 	notes []store.Note
+}
+
+// NotesOf reads an experiment's evidence, beginning with what an earlier run holds of an inherited one.
+func NotesOf(reader *store.Reader, run int, e *store.Experiment) ([]store.Note, error) {
+	notes, err := reader.Notes(run, e.Seq)
+	if err != nil || e.Origin == nil {
+		return notes, err
+	}
+	earlier, err := reader.Notes(e.Origin.Run, e.Origin.Seq)
+	return append(earlier, notes...), err
 }
 
 // Describe tells an experiment's scores, hypothesis, evidence and origin.
@@ -146,7 +157,9 @@ func (d dossier) hypothesis() document.Section {
 		if p := note.Prediction; p != nil {
 			statement, facts = cmp.Or(p.Text, statement), predicted(p)
 		}
-		if v := note.Verdict; v != nil && v.Change != nil {
+		if v := note.Verdict; v != nil && v.Reason != "" {
+			verdict = v.Outcome + ": " + v.Reason
+		} else if v != nil && v.Change != nil {
 			verdict = fmt.Sprintf("%s: it changed by %+.4g", v.Outcome, *v.Change)
 		}
 	}
@@ -163,6 +176,9 @@ func predicted(p *store.Prediction) (facts document.Facts) {
 		claim := cmp.Or(p.Metric, "fitness") + ": " + p.Direction
 		if p.Size != 0 {
 			claim += " by " + Number(p.Size)
+		}
+		if p.Size != 0 && p.Percent {
+			claim += "%"
 		}
 		facts.Add("Predicted", claim)
 	}
@@ -242,10 +258,13 @@ func (d dossier) origin() document.Section {
 	if d.Duration > 0 {
 		facts.Add("Evaluated in", plot.Seconds.Format(d.Duration.Seconds()))
 	}
-	if slices.ContainsFunc(d.notes, func(n store.Note) bool { return n.Evaluation != nil && n.Evaluation.Purpose == store.FromCache }) {
-		facts.Add("Score", "from the cache")
-	} else if d.Inherited {
+	switch {
+	case d.Origin != nil:
+		facts.Add("Score", fmt.Sprint("from run ", d.Origin.Run))
+	case d.Inherited:
 		facts.Add("Score", "from before this run")
+	case d.Free && d.Cause != evaluate.CauseRejected:
+		facts.Add("Score", "from the cache")
 	}
 	if spent := spentOn(d.notes); spent.Calls > 0 {
 		facts.Add("Agents", Count(spent.Calls, "call")+", "+Count(spent.Tokens, "token"))

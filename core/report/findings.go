@@ -9,6 +9,7 @@ import (
 
 	"cultivar/core/report/document"
 	"cultivar/core/report/figure"
+	"cultivar/core/report/plot"
 	"cultivar/core/store"
 )
 
@@ -18,6 +19,7 @@ const (
 	maxDiffLines  = 150
 	maxValueDiffs = 3 // of parameters or formulas, which the table of steps already outlines
 	maxHypotheses = 200
+	maxGist       = 110
 )
 
 func (a *author) formulas() document.Section {
@@ -26,7 +28,7 @@ func (a *author) formulas() document.Section {
 	front, _ := figure.Simplest(a.Snapshot)
 	for _, p := range front {
 		e := a.At(int(p.Seq))
-		table.Rows = append(table.Rows, []string{e.ID, Number(p.X), Number(p.Y), metric(e.Metrics["holdout_error"]), Gist(e)})
+		table.Rows = append(table.Rows, []string{e.ID, Number(p.X), Number(p.Y), metric(e.Metrics["holdout_error"]), plot.Shorten(Gist(e), maxGist)})
 	}
 	if len(front) > 0 {
 		section.Add(table)
@@ -56,8 +58,8 @@ func (a *author) path() document.Section {
 		section.Add(document.Remark("The best has no parent on record, so these are the experiments that led the run in turn."))
 	}
 	if len(steps) > maxSteps {
-		section.Add(document.Remark(fmt.Sprintf("The first and the last %d of %s.", maxSteps-1, Count(len(steps), "step"))))
-		steps = append(steps[:1], steps[len(steps)-maxSteps+1:]...)
+		section.Add(document.Remark(fmt.Sprintf("%d of its %s, evenly spaced.", maxSteps, Count(len(steps), "step"))))
+		steps = figure.Spread(steps, maxSteps)
 	}
 	table := document.Table{Head: []string{"Experiment", "Fitness", "Change", "What it tried"}}
 	for i, e := range steps {
@@ -65,7 +67,7 @@ func (a *author) path() document.Section {
 		if i > 0 && e.Status == store.StatusScored && steps[i-1].Status == store.StatusScored {
 			change = Gain(steps[i-1].Fitness, e.Fitness, a.Run.Maximize)
 		}
-		table.Rows = append(table.Rows, []string{e.ID, qualified(e), change, Gist(e)})
+		table.Rows = append(table.Rows, []string{e.ID, qualified(e), change, plot.Shorten(Gist(e), maxGist)})
 	}
 	section.Add(table)
 	first := 1

@@ -83,7 +83,7 @@ func TestDocumentsTellTheRunAndKeepTextAsText(t *testing.T) {
 			contains(t, text, "Raise the R² of the model", "higher is better", "0.512", "best is 24.9% better", "0.498",
 				"0.512, 0.508 (mean 0.51 ± 0.0028)", "-    return Ridge(alpha=0.5)", "refuted", "NameError", "score.py",
 				"$0.66, plus 2 calls of unknown cost", "--new", "&lt;script&gt;", "| *bold* ![i](x) 学习率")
-			lacks(t, text, "<script", "<em>", `src="x"`)
+			lacks(t, text, "Parameters", "strategy.py ", "<script", "<em>", `src="x"`)
 		})
 	}
 	contains(t, page, "<svg")
@@ -171,7 +171,7 @@ func TestGain(t *testing.T) {
 		want     string
 	}{
 		{2, 1, false, "50% better"}, {2, 1, true, "50% worse"}, {-2, -1, true, "50% better"}, {100, 0.5, false, "200× better"},
-		{0, 3, true, "3 better"}, {1, -1, false, "2 better"}, {4, 0, false, "4 better"}, {1, 1, true, "no change"},
+		{1, 1.000001, true, "under 0.01% better"}, {0, 3, true, "3 better"}, {1, -1, false, "2 better"}, {4, 0, false, "4 better"}, {1, 1, true, "no change"},
 	} {
 		if got := report.Gain(c.from, c.to, c.maximize); got != c.want {
 			t.Errorf("%v: got %q", c, got)

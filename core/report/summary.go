@@ -112,7 +112,7 @@ func holdout(s *store.Snapshot) document.Tiles {
 	}
 	if best := s.At(s.Run.Best); best != nil {
 		if miss, ok := best.Metrics["holdout_error"].(float64); ok {
-			return document.Tiles{{Name: "Holdout", Value: Number(miss), Remark: "error on unseen rows"}}
+			return document.Tiles{{Name: "Held-out error", Value: plot.Number(100*miss, 3) + "%", Remark: "on unseen rows"}}
 		}
 	}
 	return nil
@@ -192,7 +192,7 @@ func (a *author) winner() (document.Section, error) {
 	if a.best == nil {
 		return section, nil
 	}
-	notes, err := a.reader.Notes(a.Run.ID, a.best.Seq)
+	notes, err := NotesOf(a.reader, a.Run.ID, a.best)
 	d := dossier{a.Snapshot, a.best, notes}
 	for _, part := range []document.Section{d.candidate(), d.scores(), d.hypothesis(), d.reverted()} {
 		if len(part.Blocks) > 0 {

@@ -60,7 +60,7 @@ func Gist(e *store.Experiment) string {
 	for _, parameter := range figure.ParametersOf(e) {
 		parts = append(parts, parameter.Key+" "+rounded(figure.Text(parameter.Value), 4))
 	}
-	if parts == nil && e.Dir == "" {
+	if parts == nil && !figure.IsFiles(e) {
 		return figure.Text(e.Candidate)
 	}
 	return cmp.Or(strings.Join(parts, ", "), e.Dir)
@@ -93,6 +93,8 @@ func Gain(from, to float64, maximize bool) string {
 		return plot.Number(math.Abs(to-from), 3) + " " + word
 	case ratio >= 10:
 		return plot.Number(ratio, 3) + "× " + word
+	case ratio < 1.0001:
+		return "under 0.01% " + word
 	default:
 		return plot.Number(100*math.Abs(to/from-1), 3) + "% " + word
 	}

@@ -4,9 +4,11 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/widget"
 
 	"cultivar/core/report"
 	"cultivar/core/report/document"
+	"cultivar/core/report/plot"
 	"cultivar/ui/style"
 )
 
@@ -47,12 +49,20 @@ func blockView(block document.Block) fyne.CanvasObject {
 	case document.Warning:
 		return style.Callout(style.Warning, string(block))
 	case document.Code:
-		return style.InCard(style.NewParagraph(block.Text, style.Foreground))
+		return codeView(block.Text)
 	case document.Facts:
 		return style.Column(3, bounded(block, factView)...)
 	default:
 		return layout.NewSpacer()
 	}
+}
+
+// codeView sets a formula or a molecule apart.
+func codeView(text string) fyne.CanvasObject {
+	look := widget.RichTextStyle{Inline: true, TextStyle: fyne.TextStyle{Monospace: true}}
+	code := widget.NewRichText(&widget.TextSegment{Text: plot.Shorten(text, 2000), Style: look})
+	code.Wrapping = fyne.TextWrapWord
+	return container.NewStack(style.Wash(style.Accent, style.Radius), style.Pad(style.Tight, style.Tight, code))
 }
 
 func factView(fact document.Fact) fyne.CanvasObject {

@@ -33,7 +33,7 @@ type evidence struct {
 }
 
 func gather(s *store.Snapshot, e *store.Experiment) *evidence {
-	notes, err := read(s.Root, func(r *store.Reader) ([]store.Note, error) { return r.Notes(s.Run.ID, e.Seq) })
+	notes, err := read(s.Root, func(r *store.Reader) ([]store.Note, error) { return report.NotesOf(r, s.Run.ID, e) })
 	found := &evidence{
 		snapshot: s, Experiment: e, sections: report.Describe(s, e, notes),
 		conversation: report.Conversation(notes), output: report.Output(notes), images: imagesOf(s.Root, e),

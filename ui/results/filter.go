@@ -48,9 +48,8 @@ func mentions(e *store.Experiment, word string) bool {
 			return true
 		}
 	}
-	// Digits would match nearly every set of parameters, and every digest of files.
-	wordy := word[0] > '9' && e.Dir == ""
-	return word == "retired" && e.Retired != "" || wordy && strings.Contains(strings.ToLower(string(e.Candidate)), word)
+	wordy := word[0] > '9' // digits would match nearly every set of parameters
+	return word == "retired" && e.Retired != "" || wordy && strings.Contains(strings.ToLower(string(e.Candidate)), word) && !figure.IsFiles(e)
 }
 
 func compares(name, operator, operand string) func(*store.Experiment) bool {

@@ -2,6 +2,7 @@ package results
 
 import (
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -13,31 +14,9 @@ import (
 	"cultivar/ui/style"
 )
 
-// listedRun is a line of the run list.
-type listedRun struct {
-	store.Run
-	best string
-}
-
-func listRuns(reader *store.Reader) (listed []listedRun, err error) {
-	runs, err := reader.Runs()
-	for _, run := range slices.Backward(runs) {
-		line := listedRun{Run: run}
-		if run.Best != 0 {
-			best, err := reader.Experiment(run.ID, run.Best)
-			if err != nil {
-				return nil, err
-			}
-			line.best = report.Outcome(best)
-		}
-		listed = append(listed, line)
-	}
-	return listed, err
-}
-
 var (
 	runColumns = []string{"Run", "Started", "State", "Best", "Evaluations", "Time", "Cost"}
-	runShares  = []float32{0.8, 1.3, 0.9, 1.2, 1.1, 1.1, 1.1}
+	runShares  = []float32{1.6, 1.3, 0.9, 1.2, 1.1, 1.1, 1.1}
 	stateInks  = map[store.State]style.ColorName{
 		store.Running: style.Running, store.Paused: style.Warning, store.Stopped: style.Muted, store.Finished: style.Success, store.Failed: style.Failure,
 	}
@@ -47,7 +26,7 @@ const overlayWidth = 60
 
 func (v *View) showRuns() {
 	root := v.snapshot.Root
-	style.Go(v.options.Do, func() ([]listedRun, error) { return read(root, listRuns) }, func(runs []listedRun, err error) {
+	style.Go(v.options.Do, func() ([]store.Run, error) { return read(root, (*store.Reader).Runs) }, func(runs []store.Run, err error) {
 		if err != nil {
 			style.ShowError(v.options.Window, "Cannot list the runs", err)
 			return
@@ -58,7 +37,7 @@ func (v *View) showRuns() {
 			heads = append(heads, style.Heading(name).Elided())
 		}
 		rows := style.Column(0)
-		for _, run := range runs {
+		for _, run := range slices.Backward(runs) {
 			rows.Objects = append(rows.Objects, v.runRow(run, func() {
 				dialog.Hide()
 				v.options.ShowRun(run.ID)
@@ -66,18 +45,21 @@ func (v *View) showRuns() {
 		}
 		head := style.Row(0, style.Grow(style.Pad(style.Gap, 0, style.Shares(style.Gap, runShares, heads...))), style.Sized(overlayWidth, 0, style.Heading("Overlay")))
 		list := style.Sized(0, min(rows.MinSize().Height, 340), container.NewVScroll(rows))
-		dialog = style.ShowDialog(v.options.Window, "Runs", 780, style.Column(style.Tight, head, style.Rule(), list), style.Choice{Label: "Close"})
+		dialog = style.ShowDialog(v.options.Window, "Runs", 860, style.Column(style.Tight, head, style.Rule(), list), style.Choice{Label: "Close"})
 	})
 }
 
-func (v *View) runRow(run listedRun, open func()) fyne.CanvasObject {
-	cost := ""
+func (v *View) runRow(run store.Run, open func()) fyne.CanvasObject {
+	var best, cost string
+	if run.Best != 0 {
+		best = report.Number(run.BestFitness)
+	}
 	if run.Calls > 0 {
-		cost = report.Cost(run.Run)
+		cost = report.Cost(run)
 	}
 	cell := func(text string) *style.Text { return style.NewText(text).Elided() }
 	line := style.NewPressable(style.Pad(style.Gap, 7, style.Shares(style.Gap, runShares,
-		cell(runName(run.Run)).Bold(), cell(run.Started.Local().Format("2 Jan 15:04")), cell(string(run.State)).In(stateInks[run.State]), cell(run.best),
+		cell(strings.TrimSpace(runName(run)+" "+run.Comparison)).Bold(), cell(run.Started.Local().Format("2 Jan 15:04")), cell(string(run.State)).In(stateInks[run.State]), cell(best),
 		cell(plot.Whole.Format(float64(run.Evaluations))), cell(plot.Seconds.Format(run.Elapsed.Seconds())), cell(cost),
 	)), open)
 	overlaid := widget.NewCheck("", func(on bool) { v.setOverlaid(run.ID, on) })

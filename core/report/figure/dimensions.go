@@ -3,6 +3,7 @@ package figure
 import (
 	"bytes"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -22,9 +23,16 @@ func Text(value json.RawMessage) string {
 	return string(value)
 }
 
+var digests = regexp.MustCompile(`^\{(\}|".*?":"[0-9a-f]{64})`)
+
+// IsFiles reports whether an experiment's candidate is its folder, for which the record holds only digests.
+func IsFiles(e *store.Experiment) bool {
+	return e.Dir != "" && (len(e.Candidate) == 0 || digests.Match(e.Candidate))
+}
+
 // ParametersOf returns an experiment's parameters in order, or nil for other kinds of candidate.
 func ParametersOf(e *store.Experiment) []jsonfile.Member {
-	if !bytes.HasPrefix(e.Candidate, []byte("{")) {
+	if !bytes.HasPrefix(e.Candidate, []byte("{")) || IsFiles(e) {
 		return nil
 	}
 	members, _ := jsonfile.Members(e.Candidate) // the record holds only well-formed JSON

@@ -44,9 +44,16 @@ func front(s Source) (*plot.Plot, error) {
 			heldOut.Points = append(heldOut.Points, plot.Point{X: p.X, Y: miss, Seq: p.Seq})
 		}
 	}
+	var labels []plot.Label
+	for _, p := range all {
+		if int(p.Seq) == s.Run.Best {
+			labels = append(labels, plot.Label{X: p.X, Y: p.Y, Text: "best", Beside: true})
+		}
+	}
 	return &plot.Plot{
-		X: plot.Axis{Label: "Complexity", Unit: plot.Whole, FromZero: true},
-		Y: plot.Axis{Label: "Error", Scaling: plot.Log, Worst: plot.High},
+		Labels: labels,
+		X:      plot.Axis{Label: "Complexity", Unit: plot.Whole, FromZero: true},
+		Y:      plot.Axis{Label: "Error", Scaling: plot.Log, Worst: plot.High},
 		Layers: []plot.Layer{
 			{Mark: plot.Dots, Ink: plot.Muted, Points: all},
 			{Name: "Best of its size", Mark: plot.Steps, Points: simplest},

@@ -21,7 +21,7 @@ func parallel(s Source) (*plot.Plot, error) {
 	if shown == nil {
 		return &plot.Plot{}, nil
 	}
-	ranking, drawn := Rank(s.Snapshot), slices.Clone(spread(scored, maxStrands))
+	ranking, drawn := Rank(s.Snapshot), slices.Clone(Spread(scored, maxStrands))
 	slices.SortStableFunc(drawn, func(a, b *store.Experiment) int {
 		return cmp.Compare(ranking.Shade(a.Fitness), ranking.Shade(b.Fitness))
 	})

@@ -70,7 +70,7 @@ type Ranking struct {
 // Rank samples a run's scores.
 func Rank(s *store.Snapshot) Ranking {
 	r := Ranking{maximize: s.Run.Maximize}
-	for _, e := range spread(s.Experiments, 2048) {
+	for _, e := range Spread(s.Experiments, 2048) {
 		if e.Status == store.StatusScored && !e.Infeasible {
 			r.sample = append(r.sample, e.Fitness)
 		}
@@ -93,8 +93,8 @@ func (r Ranking) Shade(fitness float64) float32 {
 	return 1 - shade
 }
 
-// spread returns at most limit items, evenly spaced from the first to the last.
-func spread[T any](items []T, limit int) []T {
+// Spread returns at most limit items, evenly spaced from the first to the last.
+func Spread[T any](items []T, limit int) []T {
 	if len(items) <= limit {
 		return items
 	}

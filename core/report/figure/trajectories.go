@@ -43,7 +43,14 @@ func trajectories(s Source) (*plot.Plot, error) {
 	}
 	drawn := []*store.Experiment{shown}
 	for _, flight := range flights(s.Snapshot, shown) {
-		drawn = append(drawn, spread(flight, maxFlight)...)
+		early := min(len(flight), maxFlight/2) // it travels furthest at first
+		drawn = append(append(drawn, flight[:early]...), Spread(flight[early:], maxFlight/2)...)
+	}
+	if len(drawn) > 1 && drawn[1].Search != shown.Search {
+		shown = slices.MinFunc(drawn[1:], func(a, b *store.Experiment) int {
+			return cmp.Compare(a.Score(s.Run.Maximize).Loss, b.Score(s.Run.Maximize).Loss)
+		})
+		drawn[0] = shown
 	}
 	across := dimensionsOf(drawn, []string{cmp.Or(s.Pair[0], names[0])})[0]
 	up := dimension{name: "fitness"}
@@ -54,7 +61,7 @@ func trajectories(s Source) (*plot.Plot, error) {
 			up.values = append(up.values, e.Fitness)
 		}
 	}
-	ranking := Rank(s.Snapshot)
+	ranking := Rank(&store.Snapshot{Run: s.Run, Experiments: drawn})
 	var all, own []plot.Point
 	for i, e := range drawn {
 		point := plot.Point{X: across.values[i], Y: up.values[i], Seq: int32(e.Seq), Strand: int32(e.Slot), Shade: ranking.Shade(e.Fitness)}

@@ -29,6 +29,9 @@ func (s *sheet) label(label Label) {
 	if at.y -= 7 * s.scale; label.Below {
 		at.y += (fontSize + 10) * s.scale
 	}
+	if label.Beside {
+		at.x, at.y = at.x-width/2-12*s.scale, at.y+11*s.scale
+	}
 	s.write(label.Text, at, s.view.Theme.Text)
 }
 

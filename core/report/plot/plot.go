@@ -97,9 +97,10 @@ type Layer struct {
 
 // Label is text beside a place in the plot.
 type Label struct {
-	X, Y  float64
-	Text  string
-	Below bool
+	X, Y float64
+	Text string
+	// Below and Beside move it from above the place to under it, or to its left.
+	Below, Beside bool
 }
 
 // Empty reports whether there is nothing to draw.

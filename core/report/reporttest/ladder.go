@@ -1,6 +1,7 @@
 package reporttest
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"testing"
 	"time"
@@ -18,7 +19,7 @@ func Ladder(tb testing.TB) *Record {
 		"evaluator": {"command": "python3 train.py", "score": "python3 score.py", "direction": "max"}}`)
 	r.Run.Baseline, r.Run.Noise = 1, 0.004
 	step := func(e store.Experiment, model string, notes ...store.Note) {
-		e.Dir, e.Candidate, e.Duration = e.Search+"/"+e.ID, fmt.Appendf(nil, "%q", model), 2*time.Second
+		e.Dir, e.Candidate, e.Duration = e.Search+"/"+e.ID, fmt.Appendf(nil, `{"strategy.py":"%x"}`, sha256.Sum256([]byte(model))), 2*time.Second
 		if e.Search == "" {
 			e.Dir = "Branch_example/exp_example"
 		} else {

@@ -92,7 +92,7 @@ func (r *Record) Put(e store.Experiment, notes ...store.Note) *store.Experiment 
 	r.scores = append(r.scores, e.Fitness)
 	maximize := r.Run.Maximize
 	if e.Status == store.StatusScored && !e.Unconfirmed && (r.best == nil || e.Score(maximize).Better(r.best.Score(maximize))) {
-		r.best, r.Run.Best = &e, e.Seq
+		r.best, r.Run.Best, r.Run.BestFitness = &e, e.Seq, e.Fitness
 	}
 	for _, note := range notes {
 		note.Time = r.Run.Started.Add(e.Elapsed)
