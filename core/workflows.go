@@ -175,8 +175,7 @@ func Preview(p *project.Project, text string, context map[string]any) (string, e
 
 // Overrides returns the variables that SetVariable has set.
 func Overrides(p *project.Project) map[string]any {
-	bare := project.Project{Root: p.Root}
-	overrides, _ := lab.Globals(&bare, nil) // as in given
+	overrides, _ := lab.RuntimeVariables(p) // as in given
 	return overrides
 }
 

@@ -87,12 +87,12 @@ func (c *chooser) fillRow(i int, object fyne.CanvasObject) {
 // narrow keeps the options that have every word typed, those named so first.
 func (c *chooser) narrow(query string) {
 	query = strings.ToLower(strings.TrimSpace(query))
-	var ranks [4][]option
+	var ranks [5][]option
 	for _, option := range c.options {
 		title := strings.ToLower(option.title)
 		all := title + " " + strings.ToLower(option.detail+" "+option.keywords)
 		if !slices.ContainsFunc(strings.Fields(query), func(word string) bool { return !strings.Contains(all, word) }) {
-			rank := slices.Index([]bool{title == query, strings.HasPrefix(title, query), strings.Contains(title, query), true}, true)
+			rank := slices.Index([]bool{title == query, strings.HasPrefix(title, query), strings.Contains(title, query), strings.Contains(all, query), true}, true)
 			ranks[rank] = append(ranks[rank], option)
 		}
 	}

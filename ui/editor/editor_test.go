@@ -20,9 +20,9 @@ import (
 	"cultivar/core/workflow"
 	"cultivar/core/workflow/layout"
 	"cultivar/ui/editor/inspector"
-	"cultivar/ui/editor/textarea"
 	"cultivar/ui/style"
 	"cultivar/ui/style/styletest"
+	"cultivar/ui/textarea"
 )
 
 func TestEveryTypeHasAFormThatChangesNothingByItself(t *testing.T) {

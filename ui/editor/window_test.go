@@ -15,7 +15,7 @@ import (
 	"cultivar/ui/style/styletest"
 )
 
-func TestAWorkflowIsBuiltAndRunByMouseAndKeyboard(t *testing.T) {
+func TestIntegrationAWorkflowIsBuiltAndRunByMouseAndKeyboard(t *testing.T) {
 	binary := filepath.Join(t.TempDir(), "cultivar")
 	if output, err := exec.Command("go", "build", "-o", binary, "cultivar").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)

@@ -88,6 +88,7 @@ type stretch struct {
 	from, to float64
 	pinned   bool // it touches a port
 	target   Point
+	outward  float64 // 1 or -1: the side away from where the wire came
 }
 
 // separate draws the detours, moving apart those that would lie on one another.
@@ -99,9 +100,12 @@ func separate(wires []*Wire) {
 		corners[i] = slices.Clone(wire.corners)
 		for j := 1; j < len(corners[i]); j++ {
 			r := span(corners[i][j-1], corners[i][j])
-			s := stretch{corners[i][j-1 : j+1], false, r.Top, r.Left, r.Right, j == 1 || j == len(corners[i])-1, wire.To.At}
+			s := stretch{corners[i][j-1 : j+1], false, r.Top, r.Left, r.Right, j == 1 || j == len(corners[i])-1, wire.To.At, 1}
 			if r.Width() == 0 {
 				s.upright, s.line, s.from, s.to = true, r.Left, r.Top, r.Bottom
+			}
+			if came := minus(corners[i][j-1], corners[i][max(j-2, 0)]); came.X+came.Y < 0 {
+				s.outward = -1
 			}
 			stretches = append(stretches, s)
 		}
@@ -114,7 +118,8 @@ func separate(wires []*Wire) {
 	}
 }
 
-var trackOffsets = [...]float64{0, 8, -8, 15, -15}
+// trackOffsets are tried in order. Short stretches choose first, so that loops nest.
+var trackOffsets = [...]float64{0, 8, 16, -8, -16}
 
 func spread(stretches []stretch) {
 	rank := map[bool]int{true: 0, false: 1}
@@ -124,23 +129,26 @@ func spread(stretches []stretch) {
 		}
 		return cmp.Or(rank[a.upright]-rank[b.upright], rank[a.pinned]-rank[b.pinned], cmp.Compare(a.to-a.from, b.to-b.from))
 	})
-	var tracks [len(trackOffsets)][]*stretch
+	tracks := map[float64][]*stretch{}
 	for i := range stretches {
 		s := &stretches[i]
 		if i > 0 && (s.line != stretches[i-1].line || s.upright != stretches[i-1].upright) {
-			clear(tracks[:])
+			clear(tracks)
 		}
 		clashes := func(o *stretch) bool { return o.target != s.target && o.from <= s.to && s.from <= o.to }
-		track := slices.IndexFunc(tracks[:], func(taken []*stretch) bool { return s.pinned || !slices.ContainsFunc(taken, clashes) })
+		track := slices.IndexFunc(trackOffsets[:], func(offset float64) bool {
+			return s.pinned || !slices.ContainsFunc(tracks[offset*s.outward], clashes)
+		})
 		if track < 0 {
 			continue
 		}
-		tracks[track] = append(tracks[track], s)
+		offset := trackOffsets[track] * s.outward
+		tracks[offset] = append(tracks[offset], s)
 		for end := range s.ends {
 			if s.upright {
-				s.ends[end].X += trackOffsets[track]
+				s.ends[end].X += offset
 			} else {
-				s.ends[end].Y += trackOffsets[track]
+				s.ends[end].Y += offset
 			}
 		}
 	}

@@ -27,7 +27,7 @@ var typeGlyphs = map[string]style.Glyph{
 	"start": style.IconPlay, "end": "flag", "condition": "diamond", "condition_code": "diamond", "switch": "fork",
 	"subloop": "layers", "parallel_loop": "parallel", "set_variables": "variable", "approval": "person",
 	"notify": "bell", "note": "note", "evolve": "helix", "evaluate": "gauge", "tune": style.IconSettings,
-	"propose": style.IconEdit, "hypothesis": "bulb", "reflect": style.IconChat, "research_hint": "globe",
+	"propose": style.IconEdit, "express": "bulb", "reflect": style.IconChat, "research_hint": "globe",
 	"wiki_search": style.IconSearch, "lesson": style.IconManual, "next_experiment": style.IconBranch,
 	"write_history": style.IconFile, "check_improvement": "trend", "run_shell": style.IconTerminal,
 }

@@ -22,10 +22,14 @@ func (f *form) field(field workflow.Field) fyne.CanvasObject {
 	var input fyne.CanvasObject
 	switch field.Kind {
 	case workflow.Bool:
-		heading.Hide()
-		input = f.check(field, settings.Bool(field.Key))
+		if field.Default == nil {
+			input = f.choice(field, []string{"true", "false"}, settings.Text(field.Key))
+		} else {
+			heading.Hide()
+			input = f.check(field, settings.Bool(field.Key))
+		}
 	case workflow.Choice:
-		input = f.choice(field, settings.Text(field.Key))
+		input = f.choice(field, field.Choices, settings.Text(field.Key))
 	case workflow.Prose, workflow.Template, workflow.Shell, workflow.Python, workflow.Script, workflow.JSON:
 		input = f.longText(field, settings.Text(field.Key), heading)
 	default:
@@ -52,9 +56,23 @@ func (f *form) check(field workflow.Field, on bool) fyne.CanvasObject {
 	return style.Pad(-style.Tight, -style.Tight, check)
 }
 
-func (f *form) choice(field workflow.Field, chosen string) fyne.CanvasObject {
-	list := widget.NewSelect(field.Choices, func(choice string) { f.set(field, choice) })
-	list.Selected = chosen
+// choice can be left open if the field has no default of its own.
+func (f *form) choice(field workflow.Field, choices []string, chosen string) fyne.CanvasObject {
+	const open = "(default)"
+	if field.Default == nil && !field.Required {
+		choices = append([]string{open}, choices...)
+	}
+	list := widget.NewSelect(choices, func(choice string) {
+		switch {
+		case choice == open:
+			f.set(field, nil)
+		case field.Kind == workflow.Bool:
+			f.set(field, choice == "true")
+		default:
+			f.set(field, choice)
+		}
+	})
+	list.Selected, list.PlaceHolder = chosen, open
 	f.register(list)
 	return style.Outlined(list)
 }

@@ -9,8 +9,8 @@ import (
 
 	"cultivar/core"
 	"cultivar/core/workflow"
-	"cultivar/ui/editor/textarea"
 	"cultivar/ui/style"
+	"cultivar/ui/textarea"
 )
 
 var syntaxFiles = map[workflow.FieldKind]string{

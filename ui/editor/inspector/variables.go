@@ -12,8 +12,8 @@ import (
 	"cultivar/core"
 	"cultivar/core/template"
 	"cultivar/core/workflow"
-	"cultivar/ui/editor/textarea"
 	"cultivar/ui/style"
+	"cultivar/ui/textarea"
 )
 
 // variables is the tab that shows the context, and changes it.
