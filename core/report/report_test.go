@@ -184,3 +184,19 @@ func TestAnUnknownCostIsNeverZero(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAChartIsFoundByName(t *testing.T) {
+	r := reporttest.Ladder(t)
+	if p, err := report.Chart(r.Project, r.Snapshot(), "Verdicts"); err != nil || p.Y.Label != "Hypotheses" {
+		t.Errorf("got %v", err)
+	}
+	_, err := report.Chart(r.Project, r.Snapshot(), "front")
+	contains(t, err.Error(), "fitness, verdicts, spending")
+}
+
+func TestAnInheritedExperimentKeepsItsEvidence(t *testing.T) {
+	r := reporttest.Ladder(t)
+	r.NextRun()
+	r.Put(store.Experiment{Fitness: 0.512, Inherited: true, Origin: &store.Origin{Run: 1, Seq: 5}})
+	contains(t, write(t, r, "md"), "which a line misses")
+}

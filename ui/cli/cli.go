@@ -42,6 +42,7 @@ type commands struct {
 	Approve answerCommand  `cmd:"" help:"Approve what a run is waiting for."`
 	Reject  answerCommand  `cmd:"" help:"Reject what a run is waiting for."`
 	Report  reportCommand  `cmd:"" help:"Write a report of a run."`
+	Chart   chartCommand   `cmd:"" help:"Write one chart of a run as PNG or SVG."`
 	Compare compareCommand `cmd:"" help:"Run several searches at equal budget over several seeds."`
 	Chat    chatCommand    `cmd:"" help:"Reopen an experiment's conversation with its agent."`
 	Verify  verifyCommand  `cmd:"" help:"Check a project's record and stored files."`
