@@ -1,10 +1,7 @@
 package results
 
 import (
-	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -150,39 +147,4 @@ func branched(p *project.Project, dir, name, hint string) (_ *project.Project, e
 		}
 	}
 	return p, nil
-}
-
-func (d *detail) askExport() {
-	root, window, job := d.view.project.Root, d.view.options.Window, d.folderJob()
-	name := filepath.Base(root) + "-" + strings.ReplaceAll(d.shown.ID, "/", "-")
-	place := style.NewPathEntry(window, filepath.Dir(root), style.PickFolder)
-	folder := style.NewEntry(name, "")
-	form := style.Column(style.Margin, style.Field("New folder", folder, ""), style.Field("In", place, "Shared data stays a link to the project's."))
-	style.ShowDialog(window, "Export "+d.shown.ID, style.DialogWidth+80, form, style.Cancel, style.Choice{Label: "Export", Do: func() {
-		to := filepath.Join(place.Path(), folder.Text)
-		style.Go(d.view.options.Do, func() (string, error) { return to, exportFolder(job, to) }, func(to string, err error) {
-			if style.ShowError(window, "Cannot export the experiment", err); err == nil {
-				style.Ask(window, "Exported", "Its files are in "+to+".", style.Choice{Label: "Close"})
-			}
-		})
-	}})
-}
-
-// exportFolder copies an experiment's folder to a new one. It replaces nothing.
-func exportFolder(folder func() (string, error), to string) error {
-	from, err := folder()
-	if err != nil {
-		return err
-	}
-	parent, err := filepath.EvalSymlinks(filepath.Dir(to))
-	if err != nil {
-		return err
-	}
-	if within, err := filepath.Rel(from, parent); err == nil && filepath.IsLocal(within) {
-		return errors.New("a folder cannot be copied into itself; choose another place")
-	}
-	if err := os.Mkdir(to, 0o755); err != nil {
-		return fmt.Errorf("%w; choose another name or place", err)
-	}
-	return os.CopyFS(to, os.DirFS(from))
 }

@@ -268,7 +268,11 @@ func TestActions(t *testing.T) {
 func TestExportCopiesAndNeverReplaces(t *testing.T) {
 	r := newRig(t, reporttest.Ladder(t)).update()
 	to := filepath.Join(t.TempDir(), "winner")
+	r.record.WriteFile("Branch_example/exp_example/data/rows.csv", "1,2")
+	r.record.Must(os.Symlink("../../Branch_example/exp_example/data", r.project.Path("Branch1/exp1.2.3/data")))
 	r.record.Must(exportFolder(r.detail.folderJob(), to))
+	rows, _ := os.ReadFile(filepath.Join(to, "data/rows.csv"))
+	expect(t, string(rows), "1,2")
 	code, _ := os.ReadFile(filepath.Join(to, "strategy.py"))
 	expect(t, bytes.Contains(code, []byte("Splines(4)")), true)
 	for _, refused := range []string{to, r.project.Path("Branch1/exp1.2.3/copy")} {
