@@ -3,7 +3,7 @@ package docs
 
 import "embed"
 
-// Pages holds the manual's Markdown files.
+// Pages holds the manual's Markdown files and their pictures.
 //
-//go:embed *.md
+//go:embed *.md images
 var Pages embed.FS

@@ -57,7 +57,7 @@ func (c *Chat) edit(ctx context.Context, p *project.Project, agent *agents.Agent
 	if c.Dir == p.Root {
 		return agents.Reply{}, guard.Report{}, errors.New("the project's own folder holds its config and record; allow edits in a folder inside it")
 	}
-	vault, rules := guard.New(p.StatePath("vault")), guard.Rules{Mode: guard.Open}
+	vault, rules := guard.New(p.StatePath()), guard.Rules{Mode: guard.Open}
 	watch, err := vault.Watch(c.Dir, rules)
 	if err != nil {
 		return agents.Reply{}, guard.Report{}, errors.Join(err, vault.Close())

@@ -19,9 +19,15 @@ type Reader struct {
 	db *sql.DB
 }
 
+// Exists reports whether the project at root has a record.
+func Exists(root string) bool {
+	_, err := os.Stat(recordPath(root))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
 // OpenReader opens the record of the project at root.
 func OpenReader(root string) (*Reader, error) {
-	if _, err := os.Stat(recordPath(root)); errors.Is(err, fs.ErrNotExist) {
+	if !Exists(root) {
 		return nil, ErrNoRecord
 	}
 	db, err := openDatabase(root, "mode=ro")

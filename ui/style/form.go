@@ -53,6 +53,13 @@ func NewPathEntry(window fyne.Window, path string, pick func(fyne.Window, string
 	return e
 }
 
+// NewFolderEntry returns an entry for a folder to be made. Browsing picks the one that it goes in.
+func NewFolderEntry(window fyne.Window, path string) (e *PathEntry) {
+	return NewPathEntry(window, ShortPath(path), func(window fyne.Window, start string, picked func(string)) {
+		PickFolder(window, start, func(parent string) { picked(filepath.Join(parent, filepath.Base(e.Path()))) })
+	})
+}
+
 // Path returns what was entered, with a leading ~ expanded.
 func (e *PathEntry) Path() string {
 	path := strings.TrimSpace(e.Entry.Text)

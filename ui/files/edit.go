@@ -1,0 +1,82 @@
+package files
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"strings"
+
+	"cultivar/core/folder"
+	"cultivar/ui/editor/textarea"
+	"cultivar/ui/style"
+)
+
+// draft is a file being edited.
+type draft struct {
+	*content
+	area    *textarea.Area
+	newline string
+	touched bool
+}
+
+func (d *draft) edited() string { return strings.ReplaceAll(d.area.Text(), "\n", d.newline) }
+
+func (p *preview) edit() {
+	d := &draft{content: p.shown, area: textarea.New(strings.ReplaceAll(p.shown.text, "\r\n", "\n")), newline: "\n"}
+	if strings.Contains(d.text, "\r\n") {
+		d.newline = "\r\n"
+	}
+	d.area.Filename, d.area.Roomy = path.Base(d.name), true
+	d.area.OnChanged = func(string) {
+		d.touched = true
+		p.view.OnDirty()
+	}
+	p.draft = d
+	style.Replace(p.tools, style.NewButton("Cancel", "", func() { p.leave(p.open) }), style.NewButton("Save", "", func() { p.view.SaveThen(func() {}) }).Primary())
+	style.Replace(p.body, style.Pad(style.Tight, style.Tight, d.area))
+	p.view.Window.Canvas().Focus(d.area)
+}
+
+// Dirty reports whether a file has edits that are not saved.
+func (v *View) Dirty() bool {
+	d := v.preview.draft
+	return d != nil && d.touched && d.edited() != d.text
+}
+
+// SaveThen writes the file that is being edited, if any, and calls next unless that failed or was called off.
+func (v *View) SaveThen(next func()) {
+	if d := v.preview.draft; d != nil {
+		v.preview.save(d, d.info, next)
+	} else {
+		next()
+	}
+}
+
+func (p *preview) save(d *draft, seen fs.FileInfo, next func()) {
+	v := p.view
+	err := v.folder.Save(d.name, d.edited(), seen)
+	if errors.Is(err, folder.ErrChanged) {
+		style.Ask(v.Window, "Replace the newer file?", path.Base(d.name)+" has changed on disk since you began to edit it.",
+			style.Cancel, style.Choice{Label: "Replace", Do: func() { p.save(d, nil, next) }})
+		return
+	}
+	if style.ShowError(v.Window, "Cannot save "+path.Base(d.name), err); err == nil {
+		p.open()
+		v.OnDirty()
+		next()
+	}
+}
+
+// leave calls next once any edits are saved or given up.
+func (p *preview) leave(next func()) {
+	v := p.view
+	if !v.Dirty() {
+		next()
+		return
+	}
+	style.AskToSave(v.Window, path.Base(p.draft.name), v.SaveThen, func() {
+		p.draft = nil
+		v.OnDirty()
+		next()
+	})
+}

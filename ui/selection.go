@@ -1,0 +1,153 @@
+package ui
+
+import (
+	"bytes"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"github.com/google/renameio/v2"
+
+	"cultivar/core"
+	"cultivar/core/report"
+	"cultivar/core/store"
+	"cultivar/core/terminal"
+	"cultivar/ui/prefs"
+	"cultivar/ui/style"
+)
+
+// selection returns the experiment that all views share, or nil.
+func (w *workspace) selection() *store.Experiment {
+	if w.state.Shown == nil {
+		return nil
+	}
+	return w.state.Shown.At(w.selected)
+}
+
+func (w *workspace) selectedInResults(e *store.Experiment) {
+	if w.selected, w.revealed = 0, false; e == nil {
+		w.console.Select("")
+		return
+	}
+	w.selected = e.Seq
+	w.console.Select(e.ID)
+}
+
+func (w *workspace) selectedInFiles(name string) {
+	if w.state.Shown == nil {
+		return
+	}
+	for _, e := range slices.Backward(w.state.Shown.Experiments) {
+		if e.Dir != "" && strings.HasPrefix(name, e.Dir) && (len(name) == len(e.Dir) || name[len(e.Dir)] == '/') {
+			w.results.Select(e.Seq)
+			w.selectedInResults(e)
+			break
+		}
+	}
+	w.revealed = true
+}
+
+func (w *workspace) revealSelection() {
+	if e := w.selection(); e != nil && e.Dir != "" && !w.revealed && !w.files.Dirty() {
+		w.files.Reveal(e.Dir)
+	}
+	w.revealed = true
+}
+
+func (w *workspace) showFiles(dir string) {
+	if relative, err := filepath.Rel(w.project.Root, w.project.Path(dir)); err == nil {
+		w.revealed = true
+		w.showView(filesView)
+		w.files.Reveal(relative)
+	}
+}
+
+// showExperiment opens Results, on an experiment unless seq is 0.
+func (w *workspace) showExperiment(seq int) {
+	w.showView(resultsView)
+	if w.state.Shown != nil && w.state.Shown.At(seq) != nil {
+		w.results.Select(seq)
+		w.selectedInResults(w.state.Shown.At(seq))
+	}
+}
+
+func (w *workspace) showBest() {
+	if w.state.Shown != nil && w.state.Shown.Run.ID == w.state.Latest.ID {
+		w.showExperiment(w.state.Latest.Best)
+		return
+	}
+	w.session.Show(0)
+	w.showView(resultsView)
+}
+
+// background works off the UI goroutine. It then calls next, which may be nil, or says what failed.
+func (w *workspace) background(failure string, work func() error, next func()) {
+	style.Go(w.do, func() (struct{}, error) { return struct{}{}, work() }, func(_ struct{}, err error) {
+		if style.ShowError(w.window, failure, err); err == nil && next != nil {
+			next()
+		}
+	})
+}
+
+func (w *workspace) openTerminal(dir string, command ...string) {
+	choice := prefs.Terminal()
+	w.background("Cannot open a terminal", func() error { return terminal.Open(choice, dir, command...) }, nil)
+}
+
+func (w *workspace) openSelectionInTerminal() {
+	e, p, dir := w.selection(), w.project, w.project.Root
+	switch {
+	case w.current == filesView:
+		w.openTerminal(w.files.Dir())
+	case w.current == resultsView && e != nil:
+		run := w.state.Shown.Run.ID
+		w.background("Cannot make the experiment's folder", func() (err error) {
+			dir, err = core.Folder(p, run, e)
+			return err
+		}, func() { w.openTerminal(dir) })
+	default:
+		w.openTerminal(dir)
+	}
+}
+
+func (w *workspace) reveal() {
+	root := w.project.Root
+	w.background("Cannot open the file manager", func() error { return terminal.Reveal(root) }, nil)
+}
+
+var formatNames = map[string]string{
+	"html": "Web Page (HTML)…", "pdf": "PDF…", "md": "Markdown…", "csv": "Table of Experiments (CSV)…", "json": "JSON…",
+}
+
+func (w *workspace) exportMenu() (items []*fyne.MenuItem) {
+	for _, format := range report.Formats {
+		items = append(items, w.shell.item(formatNames[format], nil, w.phase.state != "", func() {
+			style.PickSave(w.window, w.project.Path("report."+format), func(file string) { w.export(format, file) })
+		}))
+	}
+	return items
+}
+
+func (w *workspace) export(format, file string) {
+	p, run := w.project, w.state.Latest.ID
+	if w.state.Shown != nil {
+		run = w.state.Shown.Run.ID
+	}
+	w.background("The report was not written", func() error {
+		reader, err := store.OpenReader(p.Root)
+		if err != nil {
+			return err
+		}
+		var text bytes.Buffer
+		if err := errors.Join(report.Write(&text, format, p, reader, run), reader.Close()); err != nil {
+			return err
+		}
+		return renameio.WriteFile(file, text.Bytes(), 0o644)
+	}, func() {
+		w.shell.toasts.show("Saved "+filepath.Base(file), style.Choice{Label: "Open", Do: func() {
+			w.background("Cannot open the report", func() error { return terminal.Show(file) }, nil)
+		}})
+	})
+}
