@@ -138,9 +138,7 @@ func (p Page) list(list *ast.List) fyne.CanvasObject {
 
 func (p Page) prose(node ast.Node, look widget.RichTextStyle) fyne.CanvasObject {
 	look.Inline = true
-	rich := widget.NewRichText(p.inline(nil, node, look)...)
-	rich.Wrapping = fyne.TextWrapWord
-	return style.Pad(-theme.InnerPadding(), -theme.InnerPadding(), rich)
+	return style.Wrapped(widget.NewRichText(p.inline(nil, node, look)...))
 }
 
 func (p Page) inline(segments []widget.RichTextSegment, parent ast.Node, look widget.RichTextStyle) []widget.RichTextSegment {

@@ -44,7 +44,7 @@ func (p *Pressable) render(paintContent func()) fyne.WidgetRenderer {
 		box.Fill, box.Stroke, light.Fill, light.Stroke = p.Fill, p.Stroke, "", ""
 		switch {
 		case p.Disabled() && p.Fill != "":
-			box.Fill = theme.ColorNameDisabledButton
+			box.Fill, box.Stroke = theme.ColorNameDisabledButton, ""
 		case p.hovered && !p.Disabled():
 			light.Fill = theme.ColorNameHover
 		}

@@ -93,7 +93,7 @@ func (g inkedGlyph) Content() []byte {
 		fill = "#" + g.hex()
 	}
 	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path d="%s" fill="%s" stroke="#%s" `+
-		`stroke-width="1.8" stroke-linecap="round" stroke-linejoin="round"/></svg>`, glyphPaths()[g.glyph], fill, g.hex())
+		`stroke-width="1.5" stroke-linecap="round" stroke-linejoin="round"/></svg>`, glyphPaths()[g.glyph], fill, g.hex())
 }
 
 // Picture draws an icon as a square of the given size.

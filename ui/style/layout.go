@@ -1,6 +1,7 @@
 package style
 
 import (
+	"math"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -70,7 +71,7 @@ func (l rowLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 			own.Width += spare / growing
 		}
 		object.Resize(own)
-		object.Move(fyne.NewPos(x, float32(int(size.Height-own.Height)/2)))
+		object.Move(fyne.NewPos(x, float32(math.Round(float64(size.Height-own.Height)/2))))
 		x += own.Width + l.gap
 	}
 }

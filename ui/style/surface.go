@@ -120,7 +120,7 @@ func Empty(glyph Glyph, title, advice string, actions ...fyne.CanvasObject) *fyn
 
 // Offer is a card that starts something when it is pressed.
 func Offer(glyph Glyph, ink ColorName, title, text string, tapped func(), badges ...fyne.CanvasObject) *Pressable {
-	words := Column(Tight, NewText(title).Sized(14.5).Bold().Elided(), NewParagraph(text, Muted))
+	words := Column(Tight, NewText(title).Sized(14).Bold().Elided(), NewParagraph(text, Muted))
 	if len(badges) > 0 {
 		words.Add(layout.NewSpacer())
 		words.Add(Pad(0, 2, Row(Tight, badges...)))

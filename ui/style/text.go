@@ -1,11 +1,13 @@
 package style
 
 import (
+	"math"
 	"sort"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
@@ -134,7 +136,6 @@ type Paragraph struct {
 func NewParagraph(text string, ink ColorName) *Paragraph {
 	segment := &widget.TextSegment{Text: Abridge(text, maxParagraph), Style: widget.RichTextStyle{ColorName: ink, Inline: true}}
 	p := &Paragraph{rich: widget.NewRichText(segment), segment: segment}
-	p.rich.Wrapping = fyne.TextWrapWord
 	p.ExtendBaseWidget(p)
 	return p
 }
@@ -171,6 +172,27 @@ func (p *Paragraph) Set(text string, ink ColorName) {
 
 // CreateRenderer implements fyne.Widget.
 func (p *Paragraph) CreateRenderer() fyne.WidgetRenderer {
-	inset := theme.InnerPadding()
-	return widget.NewSimpleRenderer(Pad(-inset, -inset, p.rich))
+	return widget.NewSimpleRenderer(Wrapped(p.rich))
+}
+
+// Wrapped wraps rich text to its width, and takes away its padding.
+func Wrapped(rich *widget.RichText) *fyne.Container {
+	rich.Wrapping = fyne.TextWrapWord
+	return container.New(wrappedLayout{}, rich)
+}
+
+type wrappedLayout struct{}
+
+// narrowestText is what wrapped text asks for. It is never laid out at that
+// width, at which Fyne would spend a long time giving each letter a line.
+const narrowestText = 40
+
+func (wrappedLayout) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	return fyne.NewSize(narrowestText, float32(math.Ceil(float64(objects[0].MinSize().Height-2*theme.InnerPadding()))))
+}
+
+func (wrappedLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	if inset := theme.InnerPadding(); size.Width > 2*narrowestText {
+		place(objects[0], -inset, -inset, size.Width+2*inset, size.Height+2*inset)
+	}
 }

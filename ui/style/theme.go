@@ -65,9 +65,6 @@ func (t Theme) Color(name ColorName, system fyne.ThemeVariant) color.Color {
 	return ColorIn(name, t.dark(system))
 }
 
-// Font implements fyne.Theme.
-func (Theme) Font(style fyne.TextStyle) fyne.Resource { return theme.DefaultTheme().Font(style) }
-
 var ownIcons = map[fyne.ThemeIconName]Glyph{
 	theme.IconNameNavigateNext:  IconForward,
 	theme.IconNameMoveDown:      IconDown,

@@ -4,6 +4,7 @@ package welcome
 import (
 	"cmp"
 	"path/filepath"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -82,7 +83,7 @@ func (p *Page) recentList() fyne.CanvasObject {
 
 var exampleGlyphs = map[string]style.Glyph{
 	"orbits": style.IconFormula, "rastrigin": style.IconTarget, "tune": style.IconSettings,
-	"diabetes": style.IconChart, "parallel": style.IconBranch, "formula": style.IconAgent,
+	"diabetes": style.IconChart, "parallel": style.IconBranch, "formula": style.IconAgent, "cluster": style.IconCluster,
 }
 
 func (p *Page) exampleCards() fyne.CanvasObject {
@@ -92,8 +93,9 @@ func (p *Page) exampleCards() fyne.CanvasObject {
 		if example.Needs != "" {
 			needs = style.Badge("Needs "+example.Needs, style.Muted)
 		}
+		about, _, _ := strings.Cut(example.Description, " Needs ") // the badge says that
 		glyph := cmp.Or(exampleGlyphs[example.Name], style.IconFlask)
-		cards = append(cards, style.Offer(glyph, style.Series(i), example.Title, example.Description, func() { p.offer(example) }, needs))
+		cards = append(cards, style.Offer(glyph, style.Series(i), example.Title, about, func() { p.offer(example) }, needs))
 	}
 	return style.InPairs(cards)
 }
