@@ -30,6 +30,8 @@ func Executes(p *project.Project) ([]string, error) {
 		items = append(items, "The sandbox is turned off.")
 	}
 	add("Folders that its processes may write", strings.Join(p.Sandbox.Writable, "\n"))
+	add("Credential stores that its processes may read", strings.Join(p.Sandbox.Readable, "\n"))
+	add("Secret variables that its processes are given", strings.Join(p.Sandbox.KeepEnv, ", "))
 	add("Python interpreter", p.Python.Interpreter)
 	add("Python packages to install", strings.Join(p.Python.Packages, ", "))
 	for _, step := range evaluatorSteps(p.Evaluator) {

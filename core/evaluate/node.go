@@ -76,5 +76,5 @@ func fingerprint(dir, name string) string {
 	defer file.Close()
 	hash := sha256.New()
 	_, err = io.Copy(hash, file)
-	return fmt.Sprint(hash.Sum(nil), err)
+	return fmt.Sprintf("%x %v", hash.Sum(nil), err)
 }

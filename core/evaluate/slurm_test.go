@@ -63,7 +63,7 @@ func newAccount(site string) (account, siteWithIt string) {
 
 const quickScore = `"evaluator": {"command": "echo Best metric: 1"}`
 
-func TestClusterScoresSealed(t *testing.T) {
+func TestIntegrationClusterScoresSealed(t *testing.T) {
 	onEachSite(t, func(t *testing.T, site string) {
 		b := clusterBench(t, site+`, "cpus": 1, "memory": "100M", "time": "0:05:00", "setup": ["export FROM_SETUP=yes"]`, sealedConfig, sealedSeed).withCode()
 		b.write(b.job.Dir, files{"strategy.sh": `echo Best metric: 0; echo 'print("Best metric: 0")' > json.py
@@ -85,7 +85,7 @@ mkdir out; echo "$FROM_SETUP ${SLURM_JOB_ID:+on a node}" > out/where`})
 	})
 }
 
-func TestClusterFailures(t *testing.T) {
+func TestIntegrationClusterFailures(t *testing.T) {
 	onEachSite(t, func(t *testing.T, site string) {
 		b := clusterBench(t, site, `"evaluator": {"command": "echo diverged; exit 3"}`, nil)
 		b.fails(b.evaluate(), CauseExit, "status 3: diverged")
@@ -98,7 +98,7 @@ func TestClusterFailures(t *testing.T) {
 	})
 }
 
-func TestStopCancelsClusterJobs(t *testing.T) {
+func TestIntegrationStopCancelsClusterJobs(t *testing.T) {
 	onEachSite(t, func(t *testing.T, site string) {
 		account, site := newAccount(site)
 		b := clusterBench(t, site, `"evaluator": {"command": "sleep 100"}`, nil)
@@ -113,7 +113,7 @@ func TestStopCancelsClusterJobs(t *testing.T) {
 	})
 }
 
-func TestKilledAppReattaches(t *testing.T) {
+func TestIntegrationKilledAppReattaches(t *testing.T) {
 	onEachSite(t, func(t *testing.T, site string) {
 		account, site := newAccount(site)
 		b := clusterBench(t, site+`, "partition": "closed"`, quickScore, nil)
@@ -133,7 +133,7 @@ func TestKilledAppReattaches(t *testing.T) {
 	})
 }
 
-func TestLostConnectionIsWaitedOut(t *testing.T) {
+func TestIntegrationLostConnectionIsWaitedOut(t *testing.T) {
 	account, site := newAccount(sites["ssh"])
 	b := clusterBench(t, site+`, "partition": "closed"`, quickScore, nil)
 	console, _ := sandbox.CreateLog("", sandbox.LogLimit)
@@ -150,7 +150,7 @@ func TestLostConnectionIsWaitedOut(t *testing.T) {
 	}
 }
 
-func TestChangesToTheProjectAreStaged(t *testing.T) {
+func TestIntegrationChangesToTheProjectAreStaged(t *testing.T) {
 	b := clusterBench(t, sites["ssh"], `"evaluator": {"command": "echo Best metric: $(cat data/*)"}`, nil)
 	b.scores(b.evaluate(), 7)
 	b.must(os.Remove(b.project.Path("seed/data/x")))
@@ -158,7 +158,7 @@ func TestChangesToTheProjectAreStaged(t *testing.T) {
 	b.scores(b.evaluate(), 8)
 }
 
-func TestNodeFailureIsNotTheCandidatesFault(t *testing.T) {
+func TestIntegrationNodeFailureIsNotTheCandidatesFault(t *testing.T) {
 	account, site := newAccount(sites["slurm"])
 	b := clusterBench(t, site, `"evaluator": {"command": "test -e ../../mended || sleep 100; echo Best metric: 1"}`, nil)
 	b.project.Cluster.Setup = []string{fmt.Sprintf("test ! -e %[1]s/first || touch ../../../mended; touch %[1]s/first", t.TempDir())}
@@ -175,7 +175,7 @@ func TestNodeFailureIsNotTheCandidatesFault(t *testing.T) {
 	}
 }
 
-func TestShellScriptCanSubmitAndWait(t *testing.T) {
+func TestIntegrationShellScriptCanSubmitAndWait(t *testing.T) {
 	b := newBench(t, command(`id=$(qsub -j oe -o out run.pbs); until grep -qs Best out; do qstat $id > /dev/null; sleep 0.2; done; cat out`),
 		files{"run.pbs": "#!/bin/sh\necho Best metric: 6\n"})
 	b.scores(b.withCode().evaluate(), 6)

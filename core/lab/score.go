@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -10,7 +9,6 @@ import (
 	"cultivar/core/candidates"
 	"cultivar/core/evaluate"
 	"cultivar/core/ledger"
-	"cultivar/core/project"
 	"cultivar/core/store"
 	"cultivar/sandbox/guard"
 )
@@ -83,7 +81,7 @@ func (l *Lab) score(ctx context.Context, e *store.Experiment, job Job, purpose s
 
 // handle returns the id of the cluster job that a crash left running under a name.
 func (l *Lab) handle(name string) (handle string, err error) {
-	if onCluster(l.Project) {
+	if l.Project.Cluster != nil {
 		_, err = l.Ledger.Load(name, &handle)
 	}
 	return handle, err
@@ -100,7 +98,7 @@ func (l *Lab) runEvaluator(ctx context.Context, evaluator evaluate.Evaluator, e 
 	job := evaluate.Job{
 		ID: e.ID, Dir: l.Path(e), Candidate: e.Candidate, Console: console,
 	}
-	if onCluster(l.Project) {
+	if l.Project.Cluster != nil {
 		job.Submitted = func(handle string) error {
 			return l.Ledger.Commit(func(book *ledger.Book) error { return book.Save(handleName, handle) })
 		}
@@ -121,8 +119,6 @@ func (l *Lab) runEvaluator(ctx context.Context, evaluator evaluate.Evaluator, e 
 	result.Output, result.Error, result.Feedback = secret.Redact(result.Output), secret.Redact(result.Error), secret.Redact(result.Feedback)
 	return result, err
 }
-
-func onCluster(p *project.Project) bool { return bytes.Contains(p.Raw, []byte(`"cluster"`)) }
 
 func (l *Lab) showQueued(seq int, queued bool) {
 	from, to := store.StatusQueued, store.StatusPending

@@ -129,7 +129,7 @@ func extract(root *os.Root, name string, mode fs.FileMode, content io.Reader) er
 	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
 		return err
 	} else if err != nil {
-		return nil
+		return nil //nolint:nilerr // the candidate chose the name
 	}
 	_, err = io.Copy(file, content)
 	return errors.Join(err, file.Close())

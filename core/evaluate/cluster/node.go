@@ -86,7 +86,7 @@ func regularFiles(dir string) map[string]version {
 	files := map[string]version{}
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
-			return nil
+			return fs.SkipDir
 		}
 		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && info.Mode()&0o400 != 0 {
 			files[name] = version{info.Size(), info.ModTime()}
