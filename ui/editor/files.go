@@ -5,13 +5,14 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 
 	"cultivar/core"
 	"cultivar/core/jsonfile"
 	"cultivar/core/project"
 	"cultivar/core/workflow"
 	"cultivar/core/workflow/edit"
+	"cultivar/core/workflow/layout"
 	"cultivar/ui/style"
 )
 
@@ -187,11 +188,13 @@ func (e *Editor) chooseTemplate() {
 		if err != nil {
 			continue
 		}
-		about := ""
-		if at := slices.IndexFunc(graph.Nodes, func(node *workflow.Node) bool { return node.Type == "note" }); at >= 0 {
-			about = graph.Nodes[at].Config.Text("text")
+		var steps []string
+		for _, box := range layout.Measure(e.catalog, graph).Boxes {
+			if box.Shape == layout.Card {
+				steps = append(steps, box.Spec.NodeTitle(box.Node))
+			}
 		}
-		options = append(options, option{style.IconWorkflow, style.Accent, name, about, "", func() { e.replace("Template", graph) }})
+		options = append(options, option{style.IconWorkflow, style.Accent, name, strings.Join(steps, ", "), "", func() { e.replace("Template", graph) }})
 	}
 	e.choose("Replace the workflow by a template", e.chooserPlace(), options)
 }

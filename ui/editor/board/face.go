@@ -63,21 +63,20 @@ func Summary(spec *workflow.Spec, node *workflow.Node) (summary string) {
 
 // face holds a node's text, cut to fit. Nodes never change, so it lasts as long as the node.
 type face struct {
-	title, summary string
-	big            []string
-	lines          []string
+	summary           string
+	title, big, lines []string
 }
 
 func (b *Board) detailsOf(box *layout.Box) *face {
 	f := b.faceOf(box)
-	if f.title != "" {
+	if f.title != nil {
 		return f
 	}
 	room := float32(box.Width()) - 52
 	if box.Node.Body != nil {
 		room -= 24
 	}
-	f.title = style.Elide(box.Spec.NodeTitle(box.Node), room, titleSize, bold)
+	f.title = twoLines(box.Spec.NodeTitle(box.Node), room, titleSize)
 	if box.Shape == layout.Card {
 		f.summary = style.Elide(Summary(box.Spec, box.Node), summaryRoom, summarySize, fyne.TextStyle{})
 	}
@@ -89,22 +88,26 @@ func (b *Board) detailsOf(box *layout.Box) *face {
 
 const summaryRoom = layout.NodeWidth - 24
 
-// bigTitle breaks a title over two lines at most.
 func (b *Board) bigTitle(box *layout.Box) []string {
 	f := b.faceOf(box)
-	if f.big != nil {
-		return f.big
-	}
-	room, words := float32(box.Width())-54, strings.Fields(box.Spec.NodeTitle(box.Node))
-	first := min(len(words), 6)
-	for first > 1 && fyne.MeasureText(strings.Join(words[:first], " "), bigSize, bold).Width > room {
-		first--
-	}
-	f.big = []string{style.Elide(strings.Join(words[:first], " "), room, bigSize, bold)}
-	if first < len(words) {
-		f.big = append(f.big, style.Elide(strings.Join(words[first:], " "), room, bigSize, bold))
+	if f.big == nil {
+		f.big = twoLines(box.Spec.NodeTitle(box.Node), float32(box.Width())-54, bigSize)
 	}
 	return f.big
+}
+
+// twoLines fits a title into a width, on one line or two.
+func twoLines(title string, room, size float32) []string {
+	words := strings.Fields(title)
+	first := min(len(words), 8)
+	for first > 1 && fyne.MeasureText(strings.Join(words[:first], " "), size, bold).Width > room {
+		first--
+	}
+	lines := []string{style.Elide(strings.Join(words[:first], " "), room, size, bold)}
+	if first < len(words) {
+		lines = append(lines, style.Elide(strings.Join(words[first:], " "), room, size, bold))
+	}
+	return lines
 }
 
 func (b *Board) faceOf(box *layout.Box) *face {

@@ -106,10 +106,14 @@ func (p *painter) contents(f *figure) {
 		p.Text(f.rect.Center(), style.Elide(f.Spec.NodeTitle(f.Node), f.rect.Width()-4, font.Size, bold), font)
 	default:
 		p.Icon(camera.Around(p.at(f, 26, middle), 15*p.zoom), glyph, f.ink)
-		lines := p.board.bigTitle(f.Box)
-		for i, line := range lines {
-			p.Text(p.at(f, 48, middle+24*(float32(i)-float32(len(lines)-1)/2)), line, p.font(bigSize, f.title, bold))
-		}
+		p.heading(f, p.board.bigTitle(f.Box), 48, middle, bigSize)
+	}
+}
+
+// heading draws the lines of a title, centred on a height.
+func (p *painter) heading(f *figure, lines []string, x, y, size float32) {
+	for i, line := range lines {
+		p.Text(p.at(f, x, y+1.2*size*(float32(i)-float32(len(lines)-1)/2)), line, p.font(size, f.title, bold))
 	}
 }
 
@@ -120,7 +124,7 @@ func (p *painter) details(f *figure, glyph style.Glyph) {
 	}
 	p.Fill(tile, corner, blend(p.card, f.ink, 0.16))
 	p.Icon(tile.Grow(-4.5*p.zoom), glyph, f.ink)
-	p.Text(p.at(f, 44, 24), face.title, p.font(titleSize, f.title, bold))
+	p.heading(f, face.title, 44, 24, titleSize)
 	summary, ink := face.summary, f.quiet
 	switch {
 	case f.Shape == layout.Terminal:
@@ -154,7 +158,7 @@ func (p *painter) note(f *figure) {
 	}
 	face := p.board.detailsOf(f.Box)
 	if f.Node.Label != "" {
-		p.Text(p.at(f, 14, y), face.title, p.font(titleSize, f.title, bold))
+		p.heading(f, face.title, 14, y, titleSize)
 		y += layout.Grid
 	} else if len(face.lines) == 0 {
 		p.Text(p.at(f, 14, y), "Double-click to write a note", p.font(noteSize, f.quiet, fyne.TextStyle{}))
