@@ -78,7 +78,7 @@ func (e *Editor) toolbar() fyne.CanvasObject {
 	e.trouble = style.NewButton("", style.IconWarning, e.nextProblem).Quiet().WithTip(e.action(problemAction).tip())
 	e.save.Hide()
 	e.trouble.Hide()
-	return style.Toolbar(tool("left-panel", paletteAction), style.Grow(style.Sized(40, 0, container.NewClip(e.crumbs))), e.trouble, e.save,
+	return style.Toolbar(tool("left-panel", paletteAction), style.Grow(style.Sized(40, 30, container.NewClip(e.crumbs))), e.trouble, e.save,
 		e.undo, e.redo, tool("arrange", arrangeAction), tool("fit", fitAction), tool(style.IconSearch, findAction), e.ask, tool("right-panel", inspectorAction))
 }
 

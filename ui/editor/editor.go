@@ -80,7 +80,7 @@ func New(options Options) *Editor {
 func (e *Editor) Graph() *workflow.Graph { return e.document.Graph() }
 
 // Focus gives the canvas the keyboard.
-func (e *Editor) Focus() { e.board.TakeFocus() }
+func (e *Editor) Focus() { e.options.Window.Canvas().Focus(e.board) }
 
 // shown is the workflow on the canvas: the document's, or what a proposal would make of it.
 func (e *Editor) shown() *workflow.Graph {

@@ -15,12 +15,13 @@ const (
 // router finds the way for wires. Detours follow streets that run beside the
 // nodes nearby, and are found by A*.
 type router struct {
-	diagram *Diagram
-	xs, ys  []float64
-	closed  []uint8 // for each crossing, a bit for each way out that is blocked
-	cost    []float32
-	parent  []int32
-	open    frontier
+	diagram  *Diagram
+	xs, ys   []float64
+	closed   []uint8 // for each crossing, a bit for each way out that is blocked
+	cost     []float32
+	parent   []int32
+	open     frontier
+	siblings []Port // the other wired outputs on the side that the wire leaves by
 }
 
 // The ways out of a crossing. A state is a crossing times four plus the way it was reached.
@@ -34,6 +35,7 @@ func (r *router) route(wire *Wire, source, target *Box) {
 	if faces && roomy && r.clear(wire.Points, source, target) {
 		return
 	}
+	r.siblings = slices.DeleteFunc(slices.Clone(source.Outputs), func(port Port) bool { return !port.Wired || port == wire.From || port.Way.Y != 0 })
 	start, goal := r.doorstep(wire.From), r.doorstep(wire.To)
 	for _, margin := range []float64{NodeWidth + Gap, 6 * NodeWidth} {
 		if path := r.search(start, goal, wire, span(start, goal).Grow(margin)); path != nil {
@@ -164,6 +166,9 @@ func (r *router) expand(state int, goal Point) {
 		if way != came {
 			cost += bendCost
 		}
+		if step.Y != 0 && r.cutsSibling(here, there) {
+			cost += 2.5 * bendCost
+		}
 		if r.cost[next] != 0 && r.cost[next] <= cost {
 			continue
 		}
@@ -175,6 +180,14 @@ func (r *router) expand(state int, goal Point) {
 		}
 		r.open.add(lead{next, cost + float32(left)})
 	}
+}
+
+// cutsSibling reports whether an upright street crosses another wire of the same node as it sets out.
+func (r *router) cutsSibling(from, to Point) bool {
+	return slices.ContainsFunc(r.siblings, func(port Port) bool {
+		ahead := dot(minus(from, port.At), port.Way)
+		return ahead > 0 && ahead < 3*Gap && min(from.Y, to.Y) < port.At.Y && port.At.Y <= max(from.Y, to.Y)
+	})
 }
 
 // straighten keeps only the points at which a line turns.

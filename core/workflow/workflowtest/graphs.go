@@ -41,7 +41,7 @@ var stages = []workflow.Node{
 	{Type: "run_shell", Label: "Build", Config: workflow.Config{"command": "make all"}},
 	{Type: "evaluate", Label: "Score"},
 	{Type: "condition", Label: "Better", Config: workflow.Config{"expression": "cycle > 2"}},
-	{Type: "set_variables", Label: "Count", Config: workflow.Config{}},
+	{Type: "set_variables", Label: "Count", Config: workflow.Config{"assignments": "tries = 0"}},
 }
 
 // Large returns a valid graph of n nodes, all at the origin: rounds of six steps,
@@ -54,6 +54,8 @@ func Large(n int) *workflow.Graph {
 		node.ID, node.Label = id(i), fmt.Sprint(node.Label, " ", (i-1)/len(stages)+1)
 		onward := workflow.Edge{Source: id(i), Target: id(i + 1)}
 		switch node.Type {
+		case "next_experiment":
+			onward.Label = "next"
 		case "condition":
 			onward.Label = "true"
 			g.Edges = append(g.Edges, workflow.Edge{Source: id(i), Target: id(i - 3), Label: "false"})

@@ -183,7 +183,8 @@ func (p *painter) ports(f *figure) {
 			radius *= 1.35
 		}
 		if port.Way.Y != 0 && !port.Wired && !attended {
-			p.Disc(at, 2.5*p.zoom, blend(p.card, ink, 0.55))
+			p.Disc(at, 4*p.zoom, blend(p.card, ink, 0.5))
+			p.Disc(at, 2.7*p.zoom, p.card)
 			continue
 		}
 		p.portLabel(port, ink)

@@ -92,7 +92,7 @@ func (p *painter) wires() {
 	if wiring, ok := b.gesture.(*wiring); ok && b.pointer.dragged {
 		lifted = wiring.lifted
 	}
-	var prominent []*layout.Wire
+	var plain, prominent []*layout.Wire
 	for _, wire := range b.diagram.Wires {
 		switch {
 		case wire == lifted || !seen.Overlaps(toRect(wire.Bounds)):
@@ -101,8 +101,11 @@ func (p *painter) wires() {
 		case wire.From.Way.Y != 0:
 			p.strand(wire.Points, wire.To, 1.7, blend(p.canvas, p.failure, 0.7))
 		default:
-			p.strand(wire.Points, wire.To, 1.7, p.wire)
+			plain = append(plain, wire)
 		}
+	}
+	for _, wire := range plain { // over the error wires that join them
+		p.strand(wire.Points, wire.To, 1.7, p.wire)
 	}
 	for _, wire := range prominent {
 		width := float32(2)
