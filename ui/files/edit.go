@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"cultivar/core/folder"
-	"cultivar/ui/editor/textarea"
 	"cultivar/ui/style"
+	"cultivar/ui/textarea"
 )
 
 // draft is a file being edited.

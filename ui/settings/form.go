@@ -11,8 +11,8 @@ import (
 	"fyne.io/fyne/v2/widget"
 	"github.com/goccy/go-json"
 
-	"cultivar/ui/editor/textarea"
 	"cultivar/ui/style"
+	"cultivar/ui/textarea"
 )
 
 const fieldGap = 16

@@ -10,8 +10,8 @@ import (
 
 	"cultivar/core"
 	"cultivar/sandbox"
-	"cultivar/ui/editor/textarea"
 	"cultivar/ui/style"
+	"cultivar/ui/textarea"
 )
 
 // The titles of the sections that the window opens by name.

@@ -16,9 +16,9 @@ import (
 
 	"cultivar/agents"
 	"cultivar/core/project"
-	"cultivar/ui/editor/textarea"
 	"cultivar/ui/style"
 	"cultivar/ui/style/styletest"
+	"cultivar/ui/textarea"
 )
 
 const config = `{"future": {"kept": [1, 2.50]}, "candidate": {"kind": "params", "space": {"x": {"min": -5, "max": 5, "description": "kept"}}},

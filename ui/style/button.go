@@ -208,7 +208,7 @@ func (s *Segments) Select(i int) {
 func (s *Segments) CreateRenderer() fyne.WidgetRenderer {
 	row := Row(0)
 	for _, button := range s.buttons {
-		row.Add(Sized(0, controlHeight-4, button))
+		row.Objects = append(row.Objects, Sized(0, controlHeight-4, button)) // Add would draw it before it is painted
 	}
 	return Painted(func() {
 		for i, button := range s.buttons {

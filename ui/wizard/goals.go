@@ -12,7 +12,7 @@ import (
 	"cultivar/core/candidates/expression"
 	"cultivar/core/scaffold"
 	"cultivar/core/table"
-	"cultivar/ui/editor/textarea"
+	"cultivar/ui/textarea"
 	"cultivar/ui/settings"
 	"cultivar/ui/style"
 )
