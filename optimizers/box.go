@@ -138,12 +138,12 @@ func (b Box) Cross(rng *rand.Rand, parent, donor Point) Point {
 	return child
 }
 
-var (
-	blendShare = 0.3
-	blendWidth = 0.5
+const (
+	blendShare = 0.3 // of a child's coordinates
+	blendWidth = 0.5 // of the gap between its parents
 	// A mutation's size is drawn evenly on a log scale, so no step size needs tuning.
 	widestStep  = 0.4
-	stepOctaves = 6.0
+	stepOctaves = 5.5
 )
 
 // Mutate changes one coordinate, and sometimes more.

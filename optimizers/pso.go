@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -127,6 +128,9 @@ func (w *swarm[C]) propose(p *Proposal[C]) bool {
 	one.Flights++
 	neighbours := w.neighbours(slot)
 	local, global := w.localBest(slot, neighbours), &w.Particles[w.Leader].Best
+	if w.probe(p, global) {
+		return true
+	}
 	var shares Shares
 	switch {
 	case !one.Launched:
@@ -144,6 +148,25 @@ func (w *swarm[C]) propose(p *Proposal[C]) bool {
 		p.Mutate = true
 		p.Social = &Social{one.Previous, one.Best.Ref, local.Ref, global.Ref, w.episodes(slot, neighbours), shares}
 	}
+	return true
+}
+
+// mutator may be implemented by an Embedding.
+type mutator[C any] interface {
+	Mutate(rng *rand.Rand, parent C) C
+}
+
+const probeShare = 0.15
+
+// probe now and then spends a turn on a mutation of the global best. A swarm that
+// has drawn together has no other way out of a local minimum.
+func (w *swarm[C]) probe(p *Proposal[C], global *memory) bool {
+	m, ok := w.embedding.(mutator[C])
+	if !ok || w.guided || global.Position == nil || !w.Particles[p.Slot].Launched || w.rng.Float64() >= probeShare {
+		return false
+	}
+	p.Parents, p.Operator = refs(global.Ref), "probe"
+	p.Candidate = m.Mutate(w.rng, w.embedding.At(global.Position))
 	return true
 }
 
@@ -187,6 +210,12 @@ func (w *swarm[C]) absorb(trials []trial[C]) {
 		slot, result := trials[i].Proposal.Slot, &trials[i].Result
 		one := &w.Particles[slot]
 		one.Flights--
+		if trials[i].Proposal.Operator == "probe" {
+			if position := w.locate(result.Candidate); position != nil {
+				w.remember(w.Leader, position, result)
+			}
+			continue
+		}
 		one.Previous = result.Ref
 		if result.Score.Failed {
 			one.Failures++

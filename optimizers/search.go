@@ -9,13 +9,18 @@ func (b Box) Search(s Settings) (Strategy[Point], error) {
 		return nil, err
 	}
 	switch s.Algorithm {
+	case Auto, "":
+		if !s.wantsGA() && b.Size() > 1 {
+			return newAuto(s, b), nil
+		}
 	case Random:
 		return NewRandom(s, b.Random)
 	case PSO:
-		s.Topology = cmp.Or(s.Topology, Global)
+		s.Population, s.Topology = cmp.Or(s.Population, 10), cmp.Or(s.Topology, Global)
+		s.Constriction, s.Cognitive = cmp.Or(s.Constriction, 0.62), cmp.Or(s.Cognitive, new(2.8))
 		return NewPSO(s, b)
 	}
-	s.Replacement = cmp.Or(s.Replacement, ReplaceBest)
-	s.Crossover = cmp.Or(s.Crossover, new(0.9))
+	s.Population = cmp.Or(s.Population, 14)
+	s.Replacement, s.Crossover = cmp.Or(s.Replacement, ReplaceBest), cmp.Or(s.Crossover, new(0.9))
 	return NewGA(s, b)
 }

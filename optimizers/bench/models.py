@@ -1,0 +1,70 @@
+"""Scores scikit-learn models, on the data that it ships, at points of the unit box."""
+
+import json
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.datasets import load_breast_cancer, load_diabetes
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.model_selection import KFold
+from sklearn.preprocessing import scale
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeRegressor
+
+CANCER = load_breast_cancer(return_X_y=True)
+DIABETES = load_diabetes(return_X_y=True)
+
+
+def pick(x: float, values: Sequence[Any]) -> Any:
+    return values[int(x * len(values))]
+
+
+def decades(x: float, low: float, high: float) -> float:
+    return float(10 ** (low + x * (high - low)))
+
+
+def error(model: Any, features: Any, target: Any) -> float:
+    """The mean squared error over three folds, which for two classes is the error rate."""
+    folds = KFold(3, shuffle=True, random_state=0).split(features)
+    errors = [model.fit(features[a], target[a]).predict(features[b]) - target[b] for a, b in folds]
+    return float(np.mean(np.concatenate(errors) ** 2))
+
+
+def svc(x: list[float]) -> float:
+    kernel = pick(x[2], ["sigmoid", "rbf", "poly"])
+    model = SVC(C=decades(x[0], -2, 4), gamma=decades(x[1], -5, 1), kernel=kernel, max_iter=2000)
+    return error(model, scale(CANCER[0])[:, : pick(x[3], range(1, 31))], CANCER[1])
+
+
+def tree(x: list[float]) -> float:
+    model = DecisionTreeRegressor(
+        ccp_alpha=decades(x[0], -5, -1),
+        max_features=0.1 + 0.9 * x[1],
+        max_depth=pick(x[2], range(1, 13)),
+        min_samples_leaf=pick(x[3], range(1, 41)),
+        splitter=pick(x[4], ["best", "random"]),
+        criterion=pick(x[5], ["squared_error", "poisson"]),
+        random_state=0,
+    )
+    return error(model, DIABETES[0], DIABETES[1] / DIABETES[1].std())
+
+
+def ridge(x: list[float]) -> float:
+    kernel = pick(x[3], ["laplacian", "poly", "rbf"])
+    model = KernelRidge(alpha=decades(x[0], -4, 2), gamma=decades(x[1], -4, 1), coef0=3 * x[2], kernel=kernel)
+    return error(model, scale(DIABETES[0][:240]), scale(DIABETES[1][:240]))
+
+
+def main() -> None:
+    warnings.simplefilter("ignore")
+    models = {"svc": svc, "tree": tree, "ridge": ridge}
+    for line in sys.stdin:
+        request = json.loads(line)
+        print(json.dumps(models[request["model"]](request["point"])), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,75 @@
+package optimizers_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	. "cultivar/optimizers"
+)
+
+func valley(p Point) (sum float64) {
+	for i := range p[1:] {
+		x, y := 4*p[i]-2, 4*p[i+1]-2
+		sum += 100*math.Pow(y-x*x, 2) + math.Pow(1-x, 2)
+	}
+	return sum
+}
+
+func TestSearchesReachTheOptimum(t *testing.T) {
+	beyond := func(p Point) float64 { return math.Pow(p[0]+p[1]-2.5, 2) + math.Pow(p[2]-p[1]+0.6, 2) - 0.25 }
+	cliff := func(p Point) float64 {
+		if p[0] < 0.19 || p[1] > 0.6 {
+			return math.NaN()
+		}
+		return math.Sqrt(bowl(p))
+	}
+	nearest := bowl(mixed.At([]float64{0.2, 0.3, 0.4, 0.5, 0.6, 0.2}))
+	for _, c := range []struct {
+		name, algorithm string
+		box             Box
+		loss            func(Point) float64
+		evaluations     int
+		want            float64
+	}{
+		{"a bowl", GA, make(Box, 10), bowl, 2000, 1e-4},
+		{"a bowl", PSO, make(Box, 10), bowl, 2000, 1e-5},
+		{"a bowl", Auto, make(Box, 10), bowl, 50, 1e-12},
+		{"a bowl in blocks", Auto, make(Box, 60), bowl, 420, 1e-10},
+		{"a curved valley", Auto, make(Box, 4), valley, 400, 1e-8},
+		{"a rough landscape", Auto, make(Box, 5), rough, 500, 1e-8},
+		{"an optimum on the bounds", Auto, make(Box, 3), beyond, 40, 1e-10},
+		{"an optimum beside failures", Auto, make(Box, 3), cliff, 200, 1e-4},
+		{"mixed parameters", Auto, mixed, func(p Point) float64 { return bowl(p) - nearest }, 80, 1e-10},
+	} {
+		best := math.Inf(1)
+		for _, p := range search(must(c.box.Search(Settings{Algorithm: c.algorithm, Seed: 1})), c.evaluations, c.loss) {
+			if loss := c.loss(p.Candidate); loss < best {
+				best = loss
+			}
+		}
+		if best > c.want {
+			t.Errorf("%s on %s reaches %g in %d evaluations, want %g", c.algorithm, c.name, best, c.evaluations, c.want)
+		}
+	}
+}
+
+func TestAutoTriesAllOfASmallSpaceWithoutRepeats(t *testing.T) {
+	box, tried := mixed[2:5], map[uint64]bool{}
+	for _, p := range search(must(box.Search(Settings{})), 18, rough)[:18] {
+		tried[box.Hash(p.Candidate)] = true
+	}
+	if len(tried) < 18 {
+		t.Errorf("18 proposals from %v points hold only %d different ones", box.Size(), len(tried))
+	}
+}
+
+func TestAGoodFounderLeadsTheSearch(t *testing.T) {
+	founder := Outcome[any]{Candidate: Point{0.21, 0.31, 0.41}, Score: Score{Loss: -1}, Ref: 9999}
+	for _, algorithm := range []string{Auto, GA} {
+		proposals := search(must(make(Box, 3).Search(Settings{Algorithm: algorithm, Founders: []Outcome[any]{founder}})), 60, rough)
+		if !slices.ContainsFunc(proposals, func(p Proposal[Point]) bool { return slices.Contains(p.Parents, founder.Ref) }) {
+			t.Errorf("%s never starts from the founder", algorithm)
+		}
+	}
+}
