@@ -101,9 +101,12 @@ func (d dossier) scores() document.Section {
 		if parent := MainParent(d.snapshot, d.Experiment); parent != nil && parent.Status == store.StatusScored {
 			facts.Add("Against "+parent.ID, Gain(parent.Fitness, d.Fitness, d.snapshot.Run.Maximize))
 		}
-		facts.Add("Repeats", d.repeats())
 		facts.Add("Noise", noise(d.snapshot.Run))
 	}
+	current, earlier := d.evaluations()
+	attempts, _ := listed(earlier)
+	facts.Add("Repeats", repeats(current))
+	facts.Add("Earlier attempts", attempts)
 	if run := d.snapshot.Run; run.Holdout != nil && run.HoldoutOf == d.Seq {
 		facts.Add("Holdout", cmp.Or(firstLine(run.Holdout.Error), Exact(run.Holdout.Fitness)))
 	}
@@ -113,37 +116,48 @@ func (d dossier) scores() document.Section {
 		}
 	}
 	section := withFacts("Scores", facts)
-	for _, note := range d.notes {
-		if e := note.Evaluation; e != nil && e.Purpose == store.ForScore && e.Result.Feedback != "" {
-			section.Add(document.Remark("Evaluator: " + plot.Shorten(e.Result.Feedback, 1500)))
-		}
+	if len(current) > 0 && current[0].Feedback != "" {
+		section.Add(document.Remark("Evaluator: " + plot.Shorten(current[0].Feedback, 1500)))
 	}
 	return section
 }
 
-// repeats lists the experiment's scores if it was evaluated more than once.
-func (d dossier) repeats() string {
-	var written []string
-	var values []float64
+// evaluations splits the results into those of the candidate as it now is, and
+// those of earlier attempts, which an agent has since edited.
+func (d dossier) evaluations() (current, earlier []evaluate.Result) {
 	for _, note := range d.notes {
 		switch e := note.Evaluation; {
 		case e == nil || e.Purpose == store.ForHoldout:
-		case e.Result.Failed():
-			written = append(written, "failed")
+		case e.Purpose != store.ForRepeat:
+			current, earlier = []evaluate.Result{e.Result}, append(earlier, current[:min(len(current), 1)]...)
+		case current == nil: // its first score has no note of its own
+			current = []evaluate.Result{{Fitness: d.Fitness, Cause: d.Cause}, e.Result}
 		default:
-			written, values = append(written, Number(e.Result.Fitness)), append(values, e.Result.Fitness)
-		}
-		if e := note.Evaluation; e != nil && e.Purpose == store.ForRepeat && len(written) == 1 {
-			// Its first score has no note of its own.
-			written, values = append([]string{Number(d.Fitness)}, written...), append(values, d.Fitness)
+			current = append(current, e.Result)
 		}
 	}
-	if len(written) < 2 {
+	return current, earlier
+}
+
+func listed(results []evaluate.Result) (text string, scores []float64) {
+	var written []string
+	for _, result := range results {
+		if result.Failed() {
+			written = append(written, "failed")
+		} else {
+			written, scores = append(written, Number(result.Fitness)), append(scores, result.Fitness)
+		}
+	}
+	return strings.Join(written, ", "), scores
+}
+
+func repeats(results []evaluate.Result) string {
+	if len(results) < 2 {
 		return ""
 	}
-	text := strings.Join(written, ", ")
-	if len(values) > 1 {
-		mean, deviation := stat.MeanStdDev(values, nil)
+	text, scores := listed(results)
+	if len(scores) > 1 {
+		mean, deviation := stat.MeanStdDev(scores, nil)
 		text += fmt.Sprintf(" (mean %s ± %s)", Number(mean), plot.Number(deviation, 2))
 	}
 	return text
@@ -189,9 +203,13 @@ func predicted(p *store.Prediction) (facts document.Facts) {
 func (d dossier) reverted() document.Section {
 	const shown = 40
 	var facts document.Facts
+	seen := map[store.Reverted]bool{}
 	for _, note := range d.notes {
 		for _, change := range note.Reverted {
-			facts.Add(change.Change, change.Path)
+			if !seen[change] {
+				facts.Add(change.Change, change.Path)
+			}
+			seen[change] = true
 		}
 	}
 	section := withFacts("Reverted changes", facts[:min(len(facts), shown)])

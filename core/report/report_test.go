@@ -81,7 +81,7 @@ func TestDocumentsTellTheRunAndKeepTextAsText(t *testing.T) {
 	for format, text := range map[string]string{"html": page, "md": rendered.String()} {
 		t.Run(format, func(t *testing.T) {
 			contains(t, text, "Raise the R² of the model", "higher is better", "0.512", "best is 24.9% better", "0.498",
-				"0.512, 0.508 (mean 0.51 ± 0.0028)", "-    return Ridge(alpha=0.5)", "refuted", "NameError", "score.py",
+				"0.512, 0.508 (mean 0.51 ± 0.0028)", "-    return Ridge(alpha=0.5)", "0.4404", "refuted", "NameError", "score.py",
 				"$0.66, plus 2 calls of unknown cost", "--new", "&lt;script&gt;", "| *bold* ![i](x) 学习率")
 			lacks(t, text, "Parameters", "strategy.py ", "<script", "<em>", `src="x"`)
 		})

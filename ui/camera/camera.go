@@ -3,6 +3,7 @@
 package camera
 
 import (
+	"cmp"
 	"math"
 
 	"fyne.io/fyne/v2"
@@ -19,6 +20,7 @@ type Camera struct {
 	Origin   fyne.Position // the world point at the viewport's top left corner
 	Zoom     float32       // screen units per world unit
 	Viewport fyne.Size
+	Farthest float32 // the least zoom, if it is not MinZoom
 }
 
 // ToScreen returns where a world point is drawn.
@@ -45,7 +47,7 @@ func (c *Camera) Pan(by fyne.Delta) { c.Origin = c.Origin.SubtractXY(by.DX/c.Zoo
 // ZoomAt sets the zoom, keeping the world point under a screen point in place.
 func (c *Camera) ZoomAt(screen fyne.Position, zoom float32) {
 	anchor := c.ToWorld(screen)
-	c.Zoom = min(max(zoom, MinZoom), MaxZoom)
+	c.Zoom = min(max(zoom, cmp.Or(c.Farthest, MinZoom)), MaxZoom)
 	c.Origin = anchor.SubtractXY(screen.X/c.Zoom, screen.Y/c.Zoom)
 }
 
@@ -59,7 +61,7 @@ func (c *Camera) Frame(r Rect) {
 	const margin = 28
 	across := (c.Viewport.Width - 2*margin) / max(r.Width(), 1)
 	down := (c.Viewport.Height - 2*margin) / max(r.Height(), 1)
-	c.Zoom = max(min(across, down, 1), MinZoom)
+	c.Zoom = max(min(across, down, 1), cmp.Or(c.Farthest, MinZoom))
 	c.CenterOn(r.Center())
 }
 

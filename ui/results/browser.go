@@ -102,7 +102,7 @@ func (b *browser) relist() {
 // counted says so if the run keeps only some of what it tried.
 func counted(s *store.Snapshot) string {
 	text := report.Count(len(s.Experiments), "experiment")
-	if s.Run.Evaluations > len(s.Experiments) {
+	if s.Run.Kind != "files" && s.Run.Evaluations > 2*len(s.Experiments) {
 		text += ": only improvements are kept"
 	}
 	return text

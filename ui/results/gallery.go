@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
+	"golang.org/x/image/draw"
 
 	"cultivar/core/store"
 	"cultivar/sandbox/guard"
@@ -19,6 +20,7 @@ import (
 )
 
 const (
+	pictureWidth   = 360
 	maxImages      = 12
 	maxFilesLooked = 2000
 )
@@ -92,15 +94,21 @@ func readPicture(dir, name string) picture {
 	}
 	defer file.Close()
 	decoded, err := style.ReadImage(file)
-	return picture{name, decoded, err}
+	if err != nil || decoded.Bounds().Dx() <= 2*pictureWidth {
+		return picture{name, decoded, err}
+	}
+	// Fyne would either drop the thin lines of a plot, or smooth them on the UI goroutine.
+	size := decoded.Bounds().Size()
+	small := image.NewRGBA(image.Rect(0, 0, 2*pictureWidth, max(1, 2*pictureWidth*size.Y/size.X)))
+	draw.BiLinear.Scale(small, small.Rect, decoded, decoded.Bounds(), draw.Src, nil)
+	return picture{name: name, image: small}
 }
 
 func (p picture) view() fyne.CanvasObject {
-	const width = 340
 	if p.err != nil {
 		return style.Help("It cannot be shown: " + p.err.Error())
 	}
 	size := p.image.Bounds().Size()
 	shown := &canvas.Image{Image: p.image, FillMode: canvas.ImageFillContain, ScaleMode: canvas.ImageScaleFastest}
-	return style.Sized(0, min(width*float32(size.Y)/float32(max(size.X, 1)), 420), shown)
+	return style.Sized(0, min(pictureWidth*float32(size.Y)/float32(max(size.X, 1)), 420), shown)
 }

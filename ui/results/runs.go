@@ -16,7 +16,7 @@ import (
 
 var (
 	runColumns = []string{"Run", "Started", "State", "Best", "Evaluations", "Time", "Cost"}
-	runShares  = []float32{1.6, 1.3, 0.9, 1.2, 1.1, 1.1, 1.1}
+	runShares  = []float32{2.2, 1.3, 0.9, 1.2, 1.1, 1.1, 1.1}
 	stateInks  = map[store.State]style.ColorName{
 		store.Running: style.Running, store.Paused: style.Warning, store.Stopped: style.Muted, store.Finished: style.Success, store.Failed: style.Failure,
 	}

@@ -68,7 +68,7 @@ func New(options Options) *View {
 		"Run the project. Each candidate that is scored appears here, in the charts, the family tree and the table.",
 		style.NewButton("Run", style.IconPlay, options.Start).Primary())
 	main := style.Frame(v.header.content, nil, nil, nil, style.Drawer(style.BottomEdge, 340, v.browser.content, v.charts.Content))
-	v.filled = style.Drawer(style.RightEdge, 372, v.detail.content, main)
+	v.filled = style.Drawer(style.RightEdge, 388, v.detail.content, main)
 	v.filled.Hide()
 	v.Content = container.NewStack(v.empty, v.filled)
 	return v

@@ -18,7 +18,7 @@ import (
 // The zooms from which each kind of detail is drawn.
 const (
 	cardZoom  = 0.7
-	scoreZoom = 0.3
+	scoreZoom = 0.29
 	edgeZoom  = 0.029
 )
 
@@ -54,6 +54,9 @@ func (t *Tree) Paint(scene *camera.Scene) {
 		} else {
 			p.pill(seq)
 		}
+	}
+	if t.Zoom < edgeZoom {
+		p.highlights() // again, since the nodes are so dense that they hide it
 	}
 	p.rings()
 	p.legend()
@@ -102,7 +105,7 @@ func ports(card camera.Rect) (left, right fyne.Position) {
 }
 
 // scored reports whether pills are large enough to carry their scores.
-func (p painter) scored() bool { return p.Zoom >= scoreZoom && p.layout.pitch*p.Zoom >= 70 }
+func (p painter) scored() bool { return p.Zoom >= scoreZoom && p.layout.pitch*p.Zoom >= 52 }
 
 // body is what is drawn of a node on screen: its card, or a pill within it when it is too small to read.
 func (p painter) body(seq int32) camera.Rect {
@@ -110,10 +113,10 @@ func (p painter) body(seq int32) camera.Rect {
 	if p.Zoom >= cardZoom {
 		return card
 	}
-	height, room := max(card.Height()*1.05, 1.5), p.layout.pitch*p.Zoom
+	height, room := max(card.Height()*1.1, 1.8), p.layout.pitch*p.Zoom
 	width := max(min(room*0.5, 2.5*height), height)
 	if p.scored() {
-		width = min(room*0.72, 76)
+		width = min(room*0.78, 76)
 	}
 	return camera.Box(card.Center().X-width/2, card.Center().Y-height/2, width, height)
 }
@@ -237,7 +240,10 @@ func (p painter) pillText(e *store.Experiment, box camera.Rect, fill color.NRGBA
 		text, ink = plot.Number(e.Fitness, 4), style.ColorIn(style.Foreground, !light)
 		ink.A = fill.A
 	}
-	p.scene.Text(box.Center(), text, camera.Font{Size: 10, Color: ink, Align: fyne.TextAlignCenter})
+	font := camera.Font{Size: 10, Color: ink, Align: fyne.TextAlignCenter}
+	if fyne.MeasureText(text, font.Size, font.Style).Width < box.Width() {
+		p.scene.Text(box.Center(), text, font)
+	}
 }
 
 // retired ends a lineage with a bar, as a railway ends in a buffer.

@@ -35,6 +35,7 @@ type Tree struct {
 func New(do style.Dispatcher) *Tree {
 	t := &Tree{layout: arrange(&store.Snapshot{}, nil)}
 	t.arranger = style.Refresher[*layout]{Do: do, Rest: 150 * time.Millisecond}
+	t.Farthest = farthestZoom
 	t.Init(t)
 	return t
 }

@@ -100,7 +100,7 @@ func fit(s Source) (*plot.Plot, error) {
 	diagonal := plot.Layer{Mark: plot.Dashes, Ink: plot.Muted, Points: []plot.Point{{X: low, Y: low}, {X: high, Y: high}}}
 	return &plot.Plot{
 		X:      plot.Axis{Label: "Measured " + data.Target(), Scaling: scaling},
-		Y:      plot.Axis{Label: "Predicted by " + e.ID, Scaling: scaling, Worst: plot.High},
+		Y:      plot.Axis{Label: "Predicted by " + e.ID, Scaling: scaling},
 		Layers: []plot.Layer{diagonal, fitted, heldOut},
 	}, nil
 }

@@ -54,6 +54,21 @@ func TestAFarOutlierDoesNotFlattenTheRest(t *testing.T) {
 	}
 }
 
+func TestALongTailDoesNotFlattenTheProgress(t *testing.T) {
+	for worst, sign := range map[End]float64{High: 1, Low: -1} {
+		var values []float64
+		for i := range 200 {
+			values = append(values, sign*(16+240*math.Pow(float64(i)/200, 14)))
+		}
+		p := dots(Axis{Worst: worst}, values...)
+		p.Layers = append(p.Layers, Layer{Mark: Beads, Points: []Point{{Y: sign * 18}, {Y: sign * 16}}})
+		y := drawn(t, p, view).Window.Y
+		if share := math.Abs(y.Fraction(sign*18) - y.Fraction(sign*16)); share < 0.2 || share > 1 {
+			t.Errorf("the progress gets %.2f of the height", share)
+		}
+	}
+}
+
 func TestAFarBestStaysOnTheScale(t *testing.T) {
 	d := drawn(t, dots(Axis{Worst: Low}, 0.801, 0.802, 0.803, 0.802, 0.95), view)
 	if at := d.Window.Y.Fraction(0.95); at > 1 {

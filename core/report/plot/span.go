@@ -66,6 +66,7 @@ type extent struct {
 	min, max      float64
 	leastPositive float64
 	sample        []float64 // sorted; the extremes are in it
+	beads         []float64 // sorted
 }
 
 const sampleSize = 2048
@@ -86,6 +87,9 @@ func (p *Plot) extent(vertical bool) extent {
 				value = layer.Points[j].Y
 			}
 			e.include(value)
+			if layer.Mark == Beads {
+				e.beads = append(e.beads, value)
+			}
 			if skip--; skip <= 0 {
 				e.sample, skip = append(e.sample, value), stride
 			}
@@ -101,6 +105,7 @@ func (p *Plot) extent(vertical bool) extent {
 		return extent{min: 0, max: 1, leastPositive: 1, sample: []float64{0, 1}}
 	}
 	slices.Sort(e.sample)
+	slices.Sort(e.beads)
 	e.sample[0], e.sample[len(e.sample)-1] = e.min, e.max
 	return e
 }
@@ -130,6 +135,7 @@ func (a Axis) span(e extent) Span {
 	if e.canLog() && (a.Scaling == Log || a.Scaling == Auto && spansDecades) {
 		return e.trimmed(Span{Log: true}, a.Worst).padded()
 	}
+	s = e.withoutTail(s, a.Worst)
 	if a.FromZero && s.Min >= 0 {
 		if s.Max == 0 {
 			s.Max = 1
@@ -155,6 +161,29 @@ func (e extent) trimmed(s Span, worst End) Span {
 	case Low:
 		slices.Reverse(places)
 		s.Min = lastInlier(places)
+	}
+	return s
+}
+
+// withoutTail trims a long, thin tail of poor values, which has no gap to give it
+// away. The bulk of the values stays, and nearly all the beads.
+func (e extent) withoutTail(s Span, worst End) Span {
+	if worst == Neither || len(e.beads) == 0 || len(e.sample) < 2*len(e.beads)+30 {
+		return s
+	}
+	best, sign := s.Min, 1.0
+	if worst == Low {
+		best, sign = s.Max, -1
+	}
+	reach := func(sorted []float64, share float64) float64 {
+		index := int(math.Ceil(share * float64(len(sorted)-1)))
+		if worst == Low {
+			index = len(sorted) - 1 - index
+		}
+		return math.Abs(s.place(sorted[index]) - best)
+	}
+	if kept := max(3*reach(e.sample, 0.7), 1.5*reach(e.beads, 0.9)); kept > 0 && 2*kept < s.Max-s.Min {
+		s.Min, s.Max = min(best, best+sign*kept), max(best, best+sign*kept)
 	}
 	return s
 }

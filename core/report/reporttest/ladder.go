@@ -70,6 +70,7 @@ func evidence() []store.Note {
 		}},
 		{Prediction: &store.Prediction{Text: "Splines capture the curve of BMI, which a line misses.", Direction: "increase", Size: 0.03, Cites: []string{"p1"}}},
 		{Reverted: []store.Reverted{{Path: "score.py", Change: "modified"}}},
+		{Evaluation: &store.Evaluation{Purpose: store.ForScore, Result: evaluate.Result{Fitness: 0.4404}}}, // before a second edit
 		{Evaluation: &store.Evaluation{Purpose: store.ForScore, Result: evaluate.Result{Fitness: 0.512, Output: "fold 1: 0.50\nfold 2: 0.52"}}},
 		{Evaluation: &store.Evaluation{Purpose: store.ForRepeat, Result: evaluate.Result{Fitness: 0.508}}},
 		{Verdict: &store.Verdict{Outcome: "supported", Change: new(0.062)}},
