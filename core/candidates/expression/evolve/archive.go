@@ -17,6 +17,9 @@ type member struct {
 	Shape      uint64
 }
 
+// promise is a fitness with a higher price on symbols. A long approximation seldom leads to a law.
+func (m member) promise() float64 { return m.Fitness - 0.03*float64(m.Complexity) }
+
 // front holds the formulas that no simpler one matches, simplest first.
 type front []member
 
@@ -35,19 +38,19 @@ const (
 	shapesPerSize = 10
 )
 
-// shelves hold, for each size of shape, the fittest formula of each of the fittest
-// shapes. They keep a structure alive while a rival with more parts fits better.
+// shelves hold, for each size of shape, the most promising formula of each of the
+// best shapes. They keep a structure alive while a rival with more parts fits better.
 type shelves [largestShape][]member
 
 func (s *shelves) offer(m member, size int) {
 	shelf := &s[min(max(size, 1), largestShape)-1]
 	if at := slices.IndexFunc(*shelf, func(o member) bool { return o.Shape == m.Shape }); at >= 0 {
-		if (*shelf)[at].Fitness >= m.Fitness {
+		if (*shelf)[at].promise() >= m.promise() {
 			return
 		}
 		*shelf = slices.Delete(*shelf, at, at+1)
 	}
-	at, _ := slices.BinarySearchFunc(*shelf, m, func(a, b member) int { return cmp.Compare(b.Fitness, a.Fitness) })
+	at, _ := slices.BinarySearchFunc(*shelf, m, func(a, b member) int { return cmp.Compare(b.promise(), a.promise()) })
 	*shelf = slices.Insert(*shelf, at, m)
 	*shelf = (*shelf)[:min(len(*shelf), shapesPerSize)]
 }
@@ -55,7 +58,7 @@ func (s *shelves) offer(m member, size int) {
 // pick favours small shapes, and the fitter of one size. It returns nil if it meets only empty shelves.
 func (s *shelves) pick(rng *rand.Rand) *member {
 	for range 20 {
-		if shelf := s[int(5*rng.ExpFloat64())%largestShape]; len(shelf) > 0 {
+		if shelf := s[int(4.5*rng.ExpFloat64())%largestShape]; len(shelf) > 0 {
 			return &shelf[int(2.5*rng.ExpFloat64())%len(shelf)]
 		}
 	}

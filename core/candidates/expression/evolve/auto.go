@@ -15,8 +15,12 @@ const (
 	plainGenerations      = 3
 	polishesPerGeneration = 3
 	// restartAfter is how many formulas without progress empty the shelves.
-	restartAfter = 6000
+	restartAfter = 3500
 )
+
+// themes are the functions that the search draws on after each restart, in turn. With
+// fewer of them there are fewer ways to imitate the law. Nil means all, and breeding from the front too.
+var themes = [][]formula.Op{nil, {formula.Sin, formula.Cos}, {formula.Exp, formula.Log}}
 
 // auto breeds from a front of error against complexity, and from shelves of
 // different shapes, which it empties when they stop improving.
@@ -35,7 +39,7 @@ type autoState struct {
 	Told       []answer
 	Front      front
 	Shelves    shelves
-	Record     float64 // the best fitness since the shelves were emptied
+	Record     float64 // the most promise since the shelves were emptied
 	RecordAt   int
 	Restarts   int
 }
@@ -57,6 +61,7 @@ func (a *auto) Ask() (optimizers.Proposal[fit.Candidate], bool) {
 	if a.Asked == a.size {
 		return optimizers.Proposal[fit.Candidate]{}, false
 	}
+	a.theme = themes[a.Restarts%len(themes)]
 	p := optimizers.Proposal[fit.Candidate]{Ticket: a.Tickets + 1, Generation: a.Generation, Slot: a.Asked}
 	if p.Slot >= polishesPerGeneration || p.Slot > a.size/4 || !a.proposePolish(&p) {
 		a.propose(&p)
@@ -105,9 +110,8 @@ func (a *auto) founder(number int) fit.Candidate {
 	return fit.Candidate{Formula: f, Plan: fit.Plan{Freedom: fit.Coefficients}}
 }
 
-// parent leaves the front alone after every other restart, so that the search can take a new path.
 func (a *auto) parent() *member {
-	if len(a.Front) > 0 && a.Restarts%2 == 0 && a.rng.Float64() < 0.3 {
+	if len(a.Front) > 0 && a.theme == nil && a.rng.Float64() < 0.3 {
 		return &a.Front[a.rng.IntN(len(a.Front))]
 	}
 	return a.Shelves.pick(a.rng)
@@ -137,12 +141,12 @@ func (a *auto) absorb(m member) {
 	shape, size := m.Formula.Shape()
 	m.Shape, m.Complexity = shape, m.Formula.Complexity()
 	a.Front.offer(m)
-	if m.Plan.Polish && a.Restarts%2 == 1 {
+	if m.Plan.Polish && a.theme != nil {
 		return
 	}
 	a.Shelves.offer(m, size)
-	if m.Fitness > a.Record+0.3 {
-		a.Record, a.RecordAt = m.Fitness, a.Tickets
+	if m.promise() > a.Record+0.4 {
+		a.Record, a.RecordAt = m.promise(), a.Tickets
 	}
 }
 
@@ -158,6 +162,6 @@ func (a *auto) UnmarshalBinary(data []byte) error {
 	if err := decode(data, &state); err != nil {
 		return err
 	}
-	a.autoState = state
+	a.autoState, a.theme = state, themes[state.Restarts%len(themes)]
 	return nil
 }

@@ -13,12 +13,13 @@ import (
 type breeder struct {
 	problem *fit.Problem
 	seen    *memory
+	theme   []formula.Op // if not nil, the only functions that new parts use
 }
 
 // Random draws a formula that owes nothing to any other.
 func (b breeder) Random(rng *rand.Rand) fit.Candidate {
 	return b.unseen(func() fit.Candidate {
-		w := newWorkshop(b.problem, rng, nil)
+		w := b.workshop(rng, nil)
 		f := formula.Sum{w.monomial()}
 		for range pick(w, 0, 1, 1, 1, 1, 2, 2) {
 			pick(w, addFactor, addFactor, addFactor, addTerm)(w, &f)
@@ -30,7 +31,7 @@ func (b breeder) Random(rng *rand.Rand) fit.Candidate {
 // Cross grafts a part of the donor onto the parent.
 func (b breeder) Cross(rng *rand.Rand, parent, donor fit.Candidate) fit.Candidate {
 	return b.unseen(func() fit.Candidate {
-		w, f := newWorkshop(b.problem, rng, parent.Formula), stock(b.problem, parent)
+		w, f := b.workshop(rng, parent.Formula), stock(b.problem, parent)
 		w.graft(&f, stock(b.problem, donor))
 		return w.child(w.Simplify(f), parent.Scale, false)
 	})
@@ -49,7 +50,7 @@ func (b breeder) Mutate(rng *rand.Rand, parent fit.Candidate) fit.Candidate {
 
 func (b breeder) mutate(rng *rand.Rand, parent fit.Candidate) (child fit.Candidate, operator string) {
 	child = b.unseen(func() fit.Candidate {
-		w, f := newWorkshop(b.problem, rng, parent.Formula), stock(b.problem, parent)
+		w, f := b.workshop(rng, parent.Formula), stock(b.problem, parent)
 		e := w.edit()
 		if e.apply(w, &f); !e.opens {
 			f = w.Simplify(f)

@@ -20,6 +20,7 @@ var edits = []edit{
 	{"add factor", 24, addFactor, false},
 	{"add term", 6, addTerm, false},
 	{"replace factor", 8, replaceFactor, false},
+	{"rebuild", 7, rebuild, false},
 	{"remove", 8, remove, false},
 	{"change power", 7, changePower, false},
 	{"change input", 4, changeInput, false},
@@ -135,6 +136,12 @@ func replaceFactor(w *workshop, f *formula.Sum) {
 		}
 		t.Factors = append(t.Factors, factor)
 	})
+}
+
+// rebuild starts again from one new factor, made from what f has found to matter.
+func rebuild(w *workshop, f *formula.Sum) {
+	factor := w.factor(*f)
+	*f = formula.Sum{formula.Product(1, append(slices.DeleteFunc(pick(w, *f...).Factors, isCompound), factor)...)}
 }
 
 func remove(w *workshop, f *formula.Sum) {

@@ -26,7 +26,7 @@ func growSum(w *workshop, f *formula.Sum) {
 
 func growFactor(w *workshop, f *formula.Sum) {
 	factor := formula.Apply(formula.Bracket, formula.Sum{{Coef: 1}, w.open(*f)}, w.bracketPower())
-	if w.Allows(formula.Exp) && w.chance(0.25) {
+	if w.uses(formula.Exp) && w.chance(0.25) {
 		factor = formula.Apply(formula.Exp, factor.Arg[1:], 1)
 	}
 	t := w.termOrWhole(f)

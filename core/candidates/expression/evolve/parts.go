@@ -16,14 +16,15 @@ const mostInputs = 8
 // workshop makes random parts that suit a problem's sizes and signs.
 type workshop struct {
 	*fit.Problem
+	theme   []formula.Op
 	rng     *rand.Rand
 	inputs  []int
 	scratch formula.Scratch
 }
 
-// newWorkshop prefers the inputs that a formula has already.
-func newWorkshop(p *fit.Problem, rng *rand.Rand, f formula.Sum) *workshop {
-	w := &workshop{Problem: p, rng: rng}
+// workshop prefers the inputs that a formula has already.
+func (b breeder) workshop(rng *rand.Rand, f formula.Sum) *workshop {
+	w := &workshop{Problem: b.problem, theme: b.theme, rng: rng}
 	add := func(input int) {
 		if !slices.Contains(w.inputs, input) {
 			w.inputs = append(w.inputs, input)
@@ -34,8 +35,8 @@ func newWorkshop(p *fit.Problem, rng *rand.Rand, f formula.Sum) *workshop {
 			add(factor.Var)
 		}
 	})
-	for len(w.inputs) < min(mostInputs, len(p.Inputs)) {
-		add(rng.IntN(len(p.Inputs)))
+	for len(w.inputs) < min(mostInputs, len(w.Inputs)) {
+		add(rng.IntN(len(w.Inputs)))
 	}
 	slices.Sort(w.inputs)
 	return w
@@ -102,10 +103,10 @@ func (w *workshop) matched(t, other formula.Term) formula.Term {
 // quantity is something to take a function of, at any size.
 func (w *workshop) quantity(f formula.Sum) formula.Term {
 	switch inner := f.Sums()[1:]; {
-	case len(inner) > 0 && w.chance(0.25):
+	case len(inner) > 0 && w.chance(0.4):
 		arg := *pick(w, inner...)
-		if t := pick(w, arg...); len(t.Factors) > 0 && w.chance(0.5) {
-			return formula.Sum{t}.Clone()[0]
+		if t := pick(w, arg...); len(t.Factors) > 0 && w.chance(0.65) {
+			return w.reused(t)
 		}
 		return formula.Product(1, formula.Apply(formula.Bracket, arg.Clone(), 1))
 	case w.chance(0.12):
@@ -122,6 +123,19 @@ func (w *workshop) quantity(f formula.Sum) formula.Term {
 		return t
 	}
 	return w.monomial()
+}
+
+// reused copies an evolved term, at times without its number, or as its root or inverse.
+func (w *workshop) reused(t formula.Term) formula.Term {
+	t = formula.Sum{t}.Clone()[0]
+	if w.chance(0.4) {
+		return t
+	}
+	t.Coef = 1
+	if !slices.ContainsFunc(t.Factors, func(f formula.Factor) bool { return !formula.IsWhole(f.Power / 2) }) && w.chance(0.6) {
+		return t.Raised(0.5)
+	}
+	return t.Raised(pick(w, 1.0, 1, 1, -1))
 }
 
 // argument sizes a quantity for the range where a function bends. Data in natural
@@ -151,12 +165,16 @@ func (w *workshop) argument(op formula.Op, t formula.Term) formula.Sum {
 	return formula.Sum{t}
 }
 
+func (w *workshop) uses(op formula.Op) bool {
+	return w.Allows(op) && (w.theme == nil || slices.Contains(w.theme, op))
+}
+
 // function picks an allowed function, the common ones more often, or else Bracket.
 func (w *workshop) function() formula.Op {
 	for range 20 {
 		op := pick(w, formula.Exp, formula.Exp, formula.Exp, formula.Exp, formula.Sin, formula.Sin, formula.Sin, formula.Cos, formula.Cos, formula.Cos,
 			formula.Log, formula.Log, formula.Tanh, formula.Asin, formula.Atan)
-		if w.Allows(op) {
+		if w.uses(op) {
 			return op
 		}
 	}
@@ -168,8 +186,8 @@ func (w *workshop) call(f formula.Sum) formula.Factor {
 	if op != formula.Exp && w.chance(0.3) {
 		power = pick(w, 2.0, 2, 2, -1, -1, -2)
 	}
-	if op == formula.Log && w.chance(0.4) { // a logarithm is most often that of a ratio
-		return formula.Apply(op, formula.Sum{formula.Product(1, w.input(), formula.Input(w.input().Var, -1))}, power)
+	if op == formula.Log && w.chance(0.4) {
+		return w.ofRatio(op, w.input())
 	}
 	return formula.Apply(op, w.argument(op, w.quantity(f)), power)
 }
@@ -215,8 +233,16 @@ func (w *workshop) factor(f formula.Sum) formula.Factor {
 // ofInput is a function of one input as it stands, such as the cosine of an angle.
 func (w *workshop) ofInput(input formula.Factor) formula.Factor {
 	op, t := w.function(), formula.Product(1, input)
+	if op == formula.Log && w.chance(0.5) {
+		return w.ofRatio(op, input)
+	}
 	if _, largest := w.sizes(t); largest > 20 || largest < 0.1 || op == formula.Asin {
 		return formula.Apply(op, w.argument(op, t), 1)
 	}
 	return formula.Apply(op, formula.Sum{t}, 1)
+}
+
+// ofRatio suits the logarithm, whose argument can have no unit.
+func (w *workshop) ofRatio(op formula.Op, input formula.Factor) formula.Factor {
+	return formula.Apply(op, formula.Sum{formula.Product(1, input, formula.Input(w.input().Var, -1))}, 1)
 }

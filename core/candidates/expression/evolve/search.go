@@ -14,8 +14,8 @@ import (
 
 const (
 	defaultPopulation = 128
-	// settleFor is how many formulas in a row must fail to shorten an exact one before the search ends.
-	settleFor = 1500
+	// The search ends once an exact formula has outlasted so many others for each of its symbols.
+	triesPerSymbol = 100
 	// checkpointVersion is a checkpoint's first byte. A gob value follows.
 	checkpointVersion = 1
 )
@@ -26,7 +26,7 @@ func New(problem *fit.Problem, settings optimizers.Settings) (optimizers.Strateg
 		return nil, err
 	}
 	settings.Population, settings.Async, settings.Founders = cmp.Or(settings.Population, defaultPopulation), false, nil
-	s := &search{breeder: breeder{problem, new(memory)}, niches: len(settings.Niches) > 0}
+	s := &search{breeder: breeder{problem: problem, seen: new(memory)}, niches: len(settings.Niches) > 0}
 	var err error
 	switch {
 	case settings.Algorithm == optimizers.PSO:
@@ -67,7 +67,7 @@ type checkpoint struct {
 
 // Ask decides on the end only between generations, so that the order of Tells cannot matter.
 func (s *search) Ask() (optimizers.Proposal[fit.Candidate], bool) {
-	if s.ExactAt > 0 && s.Asked == s.Told && s.Asked-s.ExactAt >= settleFor {
+	if s.ExactAt > 0 && s.Asked == s.Told && s.Asked-s.ExactAt >= triesPerSymbol*s.Complexity {
 		return optimizers.Proposal[fit.Candidate]{}, false
 	}
 	p, ok := s.Strategy.Ask()

@@ -5,6 +5,8 @@ package fit
 import (
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
@@ -35,8 +37,9 @@ type Problem struct {
 	MaxComplexity int
 	Scales        []Scale
 
-	distinct int         // rows that differ
-	spread   float64     // the error of the best constant
+	distinct int     // rows that differ
+	spread   float64 // the error of the best constant
+	rounding float64
 	levels   [][]float64 // the target on each scale
 	weights  []float64   // for each scale, the mean square effect of a relative change
 	logs     [][]float64 // of each positive input, less their mean
@@ -48,7 +51,7 @@ type Problem struct {
 func NewProblem(rows Rows, domain formula.Domain, maxComplexity int) *Problem {
 	p := &Problem{Domain: domain, Rows: rows, MaxComplexity: maxComplexity, Scales: scalesFor(rows.Target), spread: math.Inf(1)}
 	p.scratch.New = func() any { return new(formula.Scratch) }
-	p.distinct = countDistinct(rows)
+	p.distinct, p.rounding = countDistinct(rows), roundingOf(rows.Target)
 	for _, scale := range p.Scales {
 		levels, effects := make([]float64, len(rows.Target)), make([]float64, len(rows.Target))
 		scale.levels(levels, rows.Target)
@@ -116,8 +119,18 @@ func symbolPrice(rows int) float64 { return basePrice + rowsPrice/float64(rows) 
 // Spread is the error of the best constant.
 func (p *Problem) Spread() float64 { return max(p.spread, ErrorFloor) }
 
-// Exact reports whether an error is as small as numbers written to ten digits leave.
-func (p *Problem) Exact(err float64) bool { return err <= max(ErrorFloor, 1e-9*min(1, p.spread)) }
+// Exact reports whether an error is no more than rounding leaves.
+func (p *Problem) Exact(err float64) bool { return err <= max(ErrorFloor, p.rounding*min(1, p.spread)) }
+
+// roundingOf is the error that comes of writing the target with few digits. It is at
+// most 1e-9, since a wrong formula can get closer than that to a short table.
+func roundingOf(target []float64) float64 {
+	digits := 0
+	for _, y := range target {
+		digits = max(digits, strings.IndexByte(strconv.FormatFloat(math.Abs(y), 'e', -1, 64), 'e')-1)
+	}
+	return min(1e-9, math.Pow10(2-digits))
+}
 
 // mostFitted keeps a formula from passing through a few rows by force.
 func (p *Problem) mostFitted() int { return max(1, p.distinct/2) }
