@@ -3,6 +3,7 @@
 package markdown
 
 import (
+	"cmp"
 	"image"
 	"strconv"
 	"strings"
@@ -10,8 +11,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
@@ -25,7 +24,7 @@ import (
 const (
 	pageWidth = 760
 	// blocksPerUpdate keeps the window answering while a long page is laid out.
-	blocksPerUpdate = 4
+	blocksPerUpdate = 8
 )
 
 // Page is Markdown to show.
@@ -74,9 +73,8 @@ func (p Page) blocks(parent ast.Node) *fyne.Container {
 func (p Page) block(node ast.Node) fyne.CanvasObject {
 	switch node := node.(type) {
 	case *ast.Heading:
-		sizes := map[int]fyne.ThemeSizeName{1: theme.SizeNameHeadingText, 2: theme.SizeNameSubHeadingText}
-		look := widget.RichTextStyle{SizeName: sizes[node.Level], TextStyle: fyne.TextStyle{Bold: true}}
-		return style.Column(0, style.Sized(0, style.Gap, style.Grow()), p.prose(node, look))
+		size := cmp.Or(map[int]float32{1: style.DisplaySize, 2: style.TitleSize}[node.Level], style.BodySize)
+		return style.Column(0, style.Sized(0, style.Gap, style.Grow()), p.prose(node, size, true))
 	case *ast.List:
 		return p.list(node)
 	case *ast.Blockquote:
@@ -93,7 +91,7 @@ func (p Page) block(node ast.Node) fyne.CanvasObject {
 	if picture := p.picture(node); picture != nil {
 		return picture
 	}
-	return p.prose(node, widget.RichTextStyle{})
+	return p.prose(node, style.BodySize, false)
 }
 
 func codeBlock(code string) fyne.CanvasObject {
@@ -136,30 +134,30 @@ func (p Page) list(list *ast.List) fyne.CanvasObject {
 	return column
 }
 
-func (p Page) prose(node ast.Node, look widget.RichTextStyle) fyne.CanvasObject {
-	look.Inline = true
-	return style.Wrapped(widget.NewRichText(p.inline(nil, node, look)...))
+func (p Page) prose(node ast.Node, size float32, bold bool) *style.Paragraph {
+	return style.NewPhrases(size, p.inline(nil, node, style.Phrase{Style: fyne.TextStyle{Bold: bold}})...)
 }
 
-func (p Page) inline(segments []widget.RichTextSegment, parent ast.Node, look widget.RichTextStyle) []widget.RichTextSegment {
+func (p Page) inline(phrases []style.Phrase, parent ast.Node, look style.Phrase) []style.Phrase {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		inner := look
 		switch node := node.(type) {
 		case *ast.Text:
-			segments = addText(segments, p.text(node), look)
+			inner.Text = p.text(node)
+			phrases = append(phrases, inner)
 		case *ast.AutoLink:
-			segments = append(segments, p.link(string(node.Label(p.Source)), string(node.URL(p.Source))))
+			inner.Text, inner.Ink, inner.OnTapped = string(node.Label(p.Source)), style.Accent, func() { p.Follow(string(node.URL(p.Source))) }
+			phrases = append(phrases, inner)
 		case *ast.Link:
-			segments = append(segments, p.link(p.plain(node), string(node.Destination)))
-			continue
+			inner.Ink, inner.OnTapped = style.Accent, func() { p.Follow(string(node.Destination)) }
 		case *ast.CodeSpan:
-			inner.TextStyle, inner.ColorName = fyne.TextStyle{Monospace: true}, "function"
+			inner.Style, inner.Ink = fyne.TextStyle{Monospace: true}, cmp.Or(look.Ink, "function")
 		case *ast.Emphasis:
-			inner.TextStyle.Bold, inner.TextStyle.Italic = look.TextStyle.Bold || node.Level > 1, node.Level == 1
+			inner.Style.Bold, inner.Style.Italic = look.Style.Bold || node.Level > 1, look.Style.Italic || node.Level == 1
 		}
-		segments = p.inline(segments, node, inner)
+		phrases = p.inline(phrases, node, inner)
 	}
-	return segments
+	return phrases
 }
 
 func (p Page) text(node *ast.Text) string {
@@ -171,26 +169,4 @@ func (p Page) text(node *ast.Text) string {
 		return string(value) + " "
 	}
 	return strings.ReplaceAll(string(value), "\n", " ")
-}
-
-func addText(segments []widget.RichTextSegment, text string, look widget.RichTextStyle) []widget.RichTextSegment {
-	if len(segments) > 0 {
-		if last, ok := segments[len(segments)-1].(*widget.TextSegment); ok && last.Style == look {
-			last.Text += text
-			return segments
-		}
-	}
-	return append(segments, &widget.TextSegment{Text: text, Style: look})
-}
-
-func (p Page) link(label, target string) widget.RichTextSegment {
-	return &widget.HyperlinkSegment{Text: label, OnTapped: func() { p.Follow(target) }}
-}
-
-func (p Page) plain(node ast.Node) string {
-	var plain strings.Builder
-	for _, segment := range p.inline(nil, node, widget.RichTextStyle{}) {
-		plain.WriteString(segment.Textual())
-	}
-	return plain.String()
 }

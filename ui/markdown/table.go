@@ -3,7 +3,6 @@ package markdown
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/widget"
 	"github.com/yuin/goldmark/ast"
 
 	"cultivar/ui/style"
@@ -16,11 +15,11 @@ func (p Page) table(table ast.Node) fyne.CanvasObject {
 	shares := make([]float32, table.FirstChild().ChildCount())
 	rows := style.Column(0)
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
-		look := widget.RichTextStyle{TextStyle: fyne.TextStyle{Bold: row == table.FirstChild()}}
 		var cells []fyne.CanvasObject
 		for cell := row.FirstChild(); cell != nil && len(cells) < len(shares); cell = cell.NextSibling() {
-			shares[len(cells)] = max(shares[len(cells)], narrowestColumn, min(widestColumn, float32(len(p.plain(cell))+4)))
-			cells = append(cells, style.Pad(style.Gap+2, 6, p.prose(cell, look)))
+			words := p.prose(cell, style.BodySize, row == table.FirstChild())
+			shares[len(cells)] = max(shares[len(cells)], narrowestColumn, min(widestColumn, float32(len(words.Text())+4)))
+			cells = append(cells, style.Pad(style.Gap+2, 6, words))
 		}
 		if len(rows.Objects) > 0 {
 			rows.Add(style.Rule())

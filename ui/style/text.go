@@ -1,14 +1,11 @@
 package style
 
 import (
-	"math"
 	"sort"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
-	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
 
@@ -120,79 +117,4 @@ func Elide(text string, width, size float32, style fyne.TextStyle) string {
 		return fyne.MeasureText(string(runes[:n+1])+"…", size, style).Width > width
 	})
 	return string(runes[:fit]) + "…"
-}
-
-// maxParagraph bounds wrapped text, which Fyne lays out slowly. Longer text belongs in a CodeView.
-const maxParagraph = 3000
-
-// Paragraph is wrapped text with no padding.
-type Paragraph struct {
-	widget.BaseWidget
-	rich    *widget.RichText
-	segment *widget.TextSegment
-}
-
-// NewParagraph returns wrapped body text.
-func NewParagraph(text string, ink ColorName) *Paragraph {
-	segment := &widget.TextSegment{Text: Abridge(text, maxParagraph), Style: widget.RichTextStyle{ColorName: ink, Inline: true}}
-	p := &Paragraph{rich: widget.NewRichText(segment), segment: segment}
-	p.ExtendBaseWidget(p)
-	return p
-}
-
-// Help returns small, quiet wrapped text, as below a field.
-func Help(text string) *Paragraph {
-	p := NewParagraph(text, Muted)
-	p.segment.Style.SizeName = theme.SizeNameCaptionText
-	return p
-}
-
-// Abridge cuts text to about a number of bytes.
-func Abridge(text string, most int) string {
-	if len(text) > most {
-		return strings.ToValidUTF8(text[:most], "") + "…"
-	}
-	return text
-}
-
-// Centred centres each line.
-func (p *Paragraph) Centred() *Paragraph {
-	p.segment.Style.Alignment = fyne.TextAlignCenter
-	return p
-}
-
-// Text returns what is shown.
-func (p *Paragraph) Text() string { return p.segment.Text }
-
-// Set changes the text and its colour.
-func (p *Paragraph) Set(text string, ink ColorName) {
-	p.segment.Text, p.segment.Style.ColorName = Abridge(text, maxParagraph), ink
-	p.Refresh()
-}
-
-// CreateRenderer implements fyne.Widget.
-func (p *Paragraph) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(Wrapped(p.rich))
-}
-
-// Wrapped wraps rich text to its width, and takes away its padding.
-func Wrapped(rich *widget.RichText) *fyne.Container {
-	rich.Wrapping = fyne.TextWrapWord
-	return container.New(wrappedLayout{}, rich)
-}
-
-type wrappedLayout struct{}
-
-// narrowestText is what wrapped text asks for. It is never laid out at that
-// width, at which Fyne would spend a long time giving each letter a line.
-const narrowestText = 40
-
-func (wrappedLayout) MinSize(objects []fyne.CanvasObject) fyne.Size {
-	return fyne.NewSize(narrowestText, float32(math.Ceil(float64(objects[0].MinSize().Height-2*theme.InnerPadding()))))
-}
-
-func (wrappedLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	if inset := theme.InnerPadding(); size.Width > 2*narrowestText {
-		place(objects[0], -inset, -inset, size.Width+2*inset, size.Height+2*inset)
-	}
 }
