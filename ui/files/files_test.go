@@ -182,8 +182,8 @@ func TestChatOnlyReadsUnlessAllowed(t *testing.T) {
 	f.chat.allow.SetChecked(true)
 	f.chat.entry.SetText("Again")
 	f.tap("Send")
-	f.UntilShown(f.Window, "I wrote it")
-	if f.read("exp/notes") != "new\n" || f.read("exp/.envrc") != "" || !styletest.Shows(f.Window, "Undone") {
+	f.UntilShown(f.Window, "Undone")
+	if f.read("exp/notes") != "new\n" || f.read("exp/.envrc") != "" || !styletest.Shows(f.Window, "I wrote it") {
 		t.Errorf("the chat shows %s", styletest.Texts(f.Window))
 	}
 }

@@ -164,5 +164,5 @@ func (f form) path(path, placeholder string, pick func(fyne.Window, string, func
 
 // explained puts help below a check box.
 func explained(check fyne.CanvasObject, help string) fyne.CanvasObject {
-	return container.New(layout.NewCustomPaddedLayout(0, 0, -6, 0), style.Column(-style.Tight, check, style.Pad(32, 0, style.Help(help))))
+	return container.New(layout.NewCustomPaddedLayout(0, 0, -6, 0), style.Column(-style.Tight, check, style.Pad(27, 0, style.Help(help))))
 }

@@ -135,11 +135,11 @@ func cell[T fyne.CanvasObject](title string, share float32, input func(form, str
 
 func spaceGrid(path string) grid {
 	return grid{path: path, key: "Name", add: "Add a parameter", blank: "{}", columns: []column{
-		cell("Min", 1, form.number, "min", ""),
-		cell("Max", 1, form.number, "max", ""),
-		cell("Step", 0.8, form.number, "step", ""),
+		cell("Min", 0.8, form.number, "min", ""),
+		cell("Max", 0.8, form.number, "max", ""),
+		cell("Step", 0.6, form.number, "step", ""),
 		{"Log", 0.4, func(row form) fyne.CanvasObject { return row.check("log", "", false) }},
-		cell("Or choices", 1.6, form.choices, "choices", ""),
+		cell("Or choices", 2.2, form.choices, "choices", ""),
 		cell("Default", 1, form.value, "default", ""),
 	}}
 }

@@ -78,9 +78,10 @@ func New(options Options) *Page {
 	p.revert = style.NewButton("Revert", "", p.Reload)
 	buttons := style.Row(style.Gap, style.Grow(p.status), style.NewButton("Load…", "", p.load).Quiet(), style.NewButton("Save as…", "", p.saveAs).Quiet(), p.revert, p.save)
 	p.footer = style.Column(0, style.Rule(), style.On(style.Panel, style.Pad(style.Wide, style.Gap, buttons)))
-	p.scroll = container.NewVScroll(style.Pad(32, 24, style.Narrow(720, p.body)))
+	var page fyne.CanvasObject
+	page, p.scroll = style.FormPage(720, p.body)
 	side := style.On(style.Panel, style.Sized(210, 0, container.NewVScroll(style.Pad(style.Gap, style.Tight, p.list))))
-	p.Content = style.Frame(nil, nil, style.Frame(nil, nil, nil, style.Rule(), side), nil, style.Frame(nil, p.footer, nil, nil, p.scroll))
+	p.Content = style.Frame(nil, nil, style.Frame(nil, nil, nil, style.Rule(), side), nil, style.Frame(nil, p.footer, nil, nil, page))
 	if p.File == "" {
 		p.draw()
 		return p

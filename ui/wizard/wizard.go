@@ -47,12 +47,13 @@ func New(options Options) *Wizard {
 		Options: options, steps: style.Row(style.Gap), body: style.Column(16), footer: style.Row(style.Gap), problem: container.NewStack(),
 		forms: map[string]*details{}, trial: style.Loader[outcome]{Do: options.Do},
 	}
-	w.scroll = container.NewVScroll(style.Pad(32, 28, style.Narrow(760, w.body)))
+	var page fyne.CanvasObject
+	page, w.scroll = style.FormPage(760, w.body)
 	help := style.IconButton(style.IconHelp, "A short tour of this view", func() { style.ShowTour(w.Window.Canvas(), w.Tour()) })
 	title := style.Row(style.Gap, style.Picture(style.AppIcon, 28), style.NewText("New project").Sized(14).Bold())
 	top := style.Header(style.Sized(180, 0, style.Pad(style.Gap, 0, title)), style.Grow(container.NewCenter(w.steps)), style.Sized(180, 0, style.Row(0, style.Grow(), help)))
 	bottom := style.Column(0, style.Rule(), style.On(style.Panel, style.Pad(32, style.Margin, style.Narrow(760, w.footer))))
-	w.Content = style.Frame(top, bottom, nil, nil, w.scroll)
+	w.Content = style.Frame(top, bottom, nil, nil, page)
 	if suited := suitedGoals(w.Source); len(suited) == 1 {
 		w.showDetails(suited[0])
 	} else {
