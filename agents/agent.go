@@ -45,6 +45,9 @@ type Agent struct {
 
 	started       sync.Map // the names of the programs that have begun a conversation
 	refusedFields sync.Map // of refusedField
+
+	preparing chan struct{}   // a lock on prepared that can be given up waiting for
+	prepared  map[string]bool // the homes that are ready for concurrent use
 }
 
 // Open returns an Agent for a project's config, completed by the user's Settings.
@@ -62,7 +65,7 @@ func Open(config Config, env Environment) (*Agent, error) {
 		env.Sleep = sleep
 	}
 	secret.RememberEnvironment(slices.Concat(os.Environ(), env.Env))
-	return &Agent{config: config, env: env, keyring: settings.Keyring}, nil
+	return &Agent{config: config, env: env, keyring: settings.Keyring, preparing: make(chan struct{}, 1), prepared: map[string]bool{}}, nil
 }
 
 // Config returns the config in effect, with the user's defaults and prices.

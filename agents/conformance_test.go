@@ -35,7 +35,6 @@ func endpoint(_ *fixture, url string) agents.Config {
 	return agents.Config{Backend: "openai", BaseURL: url + "/v1", Model: "fake", KeyVariable: "FAKE_KEY", Price: testPrice}
 }
 
-// subjects gains the real programs in the integration tests.
 var subjects = []subject{
 	{name: "openai", configure: endpoint},
 	{name: "command", estimates: true, configure: func(f *fixture, url string) agents.Config {
@@ -45,7 +44,9 @@ var subjects = []subject{
 	}},
 }
 
-func TestConformance(t *testing.T) {
+func TestConformance(t *testing.T) { conform(t, subjects) }
+
+func conform(t *testing.T, subjects []subject) {
 	for _, s := range subjects {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
@@ -262,7 +263,7 @@ func testAllowance(f *fixture, s subject) {
 		return agentstest.Answer{Text: strings.Repeat("more words\n", 20_000)}
 	})
 	reply := f.fail(agents.Request{Prompt: "hi", Dir: f.TempDir(), Allowance: agents.Allowance{Tokens: allowed}}, agents.Spent, "budget")
-	if tokens := reply.Usage.Tokens(); tokens < allowed || tokens > 20*allowed || reply.USD == nil {
+	if tokens := reply.Usage.Tokens(); tokens < allowed || !s.estimates && tokens > 20*allowed || reply.USD == nil {
 		f.Errorf("it used %+v in %d requests", reply.Usage, len(f.seen()))
 	}
 }

@@ -69,6 +69,9 @@ func openCodeEnvironment(s *session) []string {
 }
 
 func openCodeArguments(ctx context.Context, s *session) ([]string, error) {
+	if err := s.prepareOpenCode(ctx); err != nil {
+		return nil, err
+	}
 	// A title spares a paid call for one.
 	args := []string{"opencode", "run", "--format", "json", "--auto", "--title", filepath.Base(s.dir), "--dir", s.dir, "--print-logs", "--log-level", "ERROR"}
 	if s.choice.BaseURL == "" {
@@ -84,6 +87,26 @@ func openCodeArguments(ctx context.Context, s *session) ([]string, error) {
 		id, err = forkOpenCode(ctx, s)
 	}
 	return append(args, "--session", id), err
+}
+
+// prepareOpenCode has one process create or upgrade the database. Several that start
+// at once would collide in doing so.
+func (s *session) prepareOpenCode(ctx context.Context) error {
+	select {
+	case s.agent.preparing <- struct{}{}:
+		defer func() { <-s.agent.preparing }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if s.agent.prepared[s.home.Dir] {
+		return nil
+	}
+	_, err := s.output(ctx, s.command("opencode", "session", "list", "--max-count", "1"))
+	if err != nil && KindOf(err) != Failed { // the run itself will explain any other fault
+		return err
+	}
+	s.agent.prepared[s.home.Dir] = true
+	return nil
 }
 
 // openCodeID is a kind, a time that orders the messages, and a random part.

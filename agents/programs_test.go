@@ -112,8 +112,15 @@ func init() {
 			f.write(filepath.Join(f.home, ".codex/config.toml"), codexOffline)
 			return agents.Config{Backend: p.name, Model: strings.TrimPrefix(p.model, "mine/"), BaseURL: url + p.urlPath, KeyVariable: "FAKE_KEY", Price: testPrice}
 		}
-		subjects = append(subjects, p.subject)
 	}
+}
+
+func TestIntegrationConformance(t *testing.T) {
+	var programs []subject
+	for _, p := range realPrograms {
+		programs = append(programs, p.subject)
+	}
+	conform(t, programs)
 }
 
 // usersOwn returns a config that names nothing but the program and the model.
@@ -132,8 +139,8 @@ func (p realProgram) usersOwn(key, mcp string) func(*fixture, string) agents.Con
 	}
 }
 
-// TestUsersOwnSetup follows one call with the user's login and settings, and then the user into a terminal.
-func TestUsersOwnSetup(t *testing.T) {
+// TestIntegrationUsersOwnSetup follows one call with the user's login and settings, and then the user into a terminal.
+func TestIntegrationUsersOwnSetup(t *testing.T) {
 	for _, p := range realPrograms {
 		t.Run(p.name, func(t *testing.T) {
 			t.Parallel()
@@ -187,7 +194,7 @@ func (f *fixture) continueByHand(p realProgram, conversation agents.Conversation
 	}
 }
 
-func TestOutageInTheMiddleOfWork(t *testing.T) {
+func TestIntegrationOutageInTheMiddleOfWork(t *testing.T) {
 	for _, p := range realPrograms {
 		t.Run(p.name, func(t *testing.T) {
 			t.Parallel()
@@ -216,7 +223,7 @@ func TestOutageInTheMiddleOfWork(t *testing.T) {
 	}
 }
 
-func TestMissingLoginOrServer(t *testing.T) {
+func TestIntegrationMissingLoginOrServer(t *testing.T) {
 	for _, p := range realPrograms {
 		t.Run(p.name, func(t *testing.T) {
 			t.Parallel()
@@ -233,7 +240,7 @@ func TestMissingLoginOrServer(t *testing.T) {
 	}
 }
 
-func TestClaudeCostIsCountedOnce(t *testing.T) {
+func TestIntegrationClaudeCostIsCountedOnce(t *testing.T) {
 	p := realPrograms[slices.IndexFunc(realPrograms, func(p realProgram) bool { return p.name == "claude" })]
 	f := newFixture(t, func(f *fixture, url string) agents.Config {
 		config := p.configure(f, url)
@@ -259,7 +266,7 @@ func TestClaudeCostIsCountedOnce(t *testing.T) {
 	}
 }
 
-func TestPinnedProgramsAreDetected(t *testing.T) {
+func TestIntegrationPinnedProgramsAreDetected(t *testing.T) {
 	pinned := content("../.tools/agents/installed")
 	for _, found := range agents.Detect(t.Context()) {
 		if found.Err != nil || found.Version == "" || !strings.Contains(pinned, "@"+found.Version) {
