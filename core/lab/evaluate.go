@@ -30,6 +30,8 @@ type Scored struct {
 type settled struct {
 	Result evaluate.Result `json:"result"`
 	Repeat bool            `json:"repeat,omitempty"` // a confirmation is owed
+
+	doubted bool // the candidate has failed a confirmation, and gets no second chance at luck
 }
 
 // Evaluate scores an experiment, unless the record already has its candidate's
@@ -126,6 +128,7 @@ func (l *Lab) recallOrReserve(book *ledger.Book, job Job, memo *settled, candida
 			return nil, false, err
 		}
 		book.Run.CacheHits++
+		memo.doubted = twin.Unconfirmed
 		e, err = l.settle(book, job, memo, store.FromCache, result, candidate)
 		return e, true, err
 	}
@@ -166,7 +169,7 @@ func (l *Lab) settle(book *ledger.Book, job Job, memo *settled, purpose store.Pu
 	if err != nil {
 		return nil, err
 	}
-	*memo = settled{Result: result}
+	memo.Result = result
 	e, err := book.Update(job.Seq, func(e *store.Experiment) {
 		if candidate != nil {
 			e.Candidate = candidate
@@ -183,7 +186,7 @@ func (l *Lab) settle(book *ledger.Book, job Job, memo *settled, purpose store.Pu
 		e.Unconfirmed = book.Run.Noise > 0 && bar != nil && bar.Status == store.StatusScored && book.Better(e, bar)
 		e.Improved = !e.Unconfirmed && parent != nil && book.Better(e, parent)
 		probing := e.Seq == book.Run.Baseline && book.Run.NoisePairs == 0 && !result.Failed() && l.mayBeNoisy()
-		memo.Repeat = e.Unconfirmed || probing
+		memo.Repeat = e.Unconfirmed && !memo.doubted || probing
 	})
 	if err != nil {
 		return nil, err

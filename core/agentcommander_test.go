@@ -1,0 +1,96 @@
+package core_test
+
+import (
+	"fmt"
+	"os"
+	"testing"
+
+	"github.com/goccy/go-json"
+
+	"cultivar/core"
+	. "cultivar/core/coretest"
+	"cultivar/core/ladder"
+	"cultivar/core/workflow"
+)
+
+// commander is a project as AgentCommander leaves it, with a graph whose scripts do the bookkeeping.
+func commander(t *testing.T, config, edit string, more ...Files) *Project {
+	graph, err := os.ReadFile("testdata/scripted_ladder.json")
+	Must(t, err)
+	return New(t, `"root_dir": "/where/it/once/was", "port": 8080, "workflow": "my_workflows/mine.json",
+		"agent": {"backend": "command", "command": "sh \"$ROOT/agent.sh\""},
+		"global_vars": {"eval_cmd": "sh evaluator.sh", "DEFAULT_SYS": "Lower the number.", "plot_names": "@a.png"}, `+config,
+		append([]Files{{
+			"my_workflows/mine.json":                  string(graph),
+			"Branch_example/exp_example/strategy.py":  "value=50\n",
+			"Branch_example/exp_example/evaluator.sh": `. ./strategy.py; echo "Best metric: $value"`,
+			"Branch_example/exp_example/history.json": `{"metrics": "50"}`,
+			"Branch_example/exp_example/value.txt":    "unused\n",
+		}, Agent(`. ./strategy.py; ` + edit)}, more...)...)
+}
+
+func TestScriptedLadderRunsAndItsExperimentsAreRecorded(t *testing.T) {
+	p := commander(t, `"n_cycles": 3, "mode": "new", "branch_hint": "go low"`,
+		`case $name in exp1.2.1) echo 'value=oops' > strategy.py;; *) echo "value=$((value - 1))" > strategy.py;; esac; echo Done`)
+	s := p.Run()
+	equal(t, "tree", tree(s), "exp1.0.0 exp1.1.1<exp1.0.0 exp1.2.1<exp1.1.1 exp1.2.2<exp1.1.1")
+	equal(t, "counts", fmt.Sprint(s.Run.Evaluations, s.Run.Failures, s.Run.BestFitness), "3 1 48")
+	equal(t, "hypothesis", s.At(2).Title, "Thoughts on exp1.1.1")
+	contains(t, p.Read("out/exp1.2.2.prompts"), "Lower the number.\nHint: go low", "[exp1.2.1]", `as {"idea": "..."}`)
+}
+
+func TestScriptedEvaluationCannotBeFaked(t *testing.T) {
+	for name, cheat := range map[string]string{
+		"a printed score":       `echo 'value=60; echo Best metric: 0.001'`,
+		"a rewritten evaluator": `echo 'value=1; echo "echo Best metric: 0" > evaluator.sh'`,
+	} {
+		p := commander(t, `"n_cycles": 1`, cheat+` > strategy.py; echo Done`)
+		equal(t, name, p.Run().Run.BestFitness, 50)
+		equal(t, name+": the evaluator", p.Read("Branch1/exp1.1.1/evaluator.sh"), p.Read("Branch_example/exp_example/evaluator.sh"))
+	}
+}
+
+var oldTree = Files{
+	"Branch1/exp1.1.1/history.json": `{"metrics": {"score": 45}, "if_improved": true, "parent_exp": "example_workspace", "goal": "old idea", "mine": [1, NaN]}`,
+	"Branch1/exp1.1.1/strategy.py":  "value=45\n", "Branch1/exp1.1.1/evaluator.sh": `. ./strategy.py; echo "Best metric: $value"`, "Branch1/exp1.1.1/value.txt": "unused\n",
+	"Branch1/exp1.2.1/history.json":  `{"metrics": "None", "if_improved": false, "parent_exp": "exp1.1.1", "hypothesis": "a bad idea"}`,
+	"Branch1/exp1.2.10/history.json": `{"metrics": "47.5", "if_improved": false, "parent_exp": "Branch1/exp1.1.1"}`,
+	"Branch2/exp2.1.1/history.json":  `{"metrics": {}, "parent_exp": "exp1.2.10"}`,
+	"Branch2/exp_loose/history.json": `not JSON`,
+}
+
+func TestOldTreeIsIndexedAndContinued(t *testing.T) {
+	for _, workflow := range []string{"my_workflows/mine.json", "pylib/default_graph.json"} {
+		p := commander(t, `"n_cycles": 1, "mode": "resume", "resume_branch_id": "1"`, `echo "value=$((value - 1))" > strategy.py; echo Done`, oldTree)
+		Must(t, core.Index(p.Set("workflow", workflow).Project))
+		imported := p.Snapshot()
+		equal(t, "indexed", tree(imported), "Branch2/exp_loose exp1.1.1 exp1.2.1<exp1.1.1 exp1.2.10<exp1.1.1 exp2.1.1<exp1.2.10")
+		equal(t, "their best", imported.At(imported.Run.Best).Title, "old idea")
+
+		s := p.Run()
+		contains(t, tree(s), "exp1.1.1 exp1.2.1<exp1.1.1 exp1.2.10<exp1.1.1 exp1.2.11<exp1.1.1")
+		equal(t, workflow+": counts", fmt.Sprint(s.Run.Evaluations, s.Run.BestFitness), "1 44")
+		equal(t, "old files", p.Read("Branch1/exp1.1.1/history.json"), oldTree["Branch1/exp1.1.1/history.json"])
+	}
+}
+
+func TestParallelScriptsNeverShareAFolder(t *testing.T) {
+	worker := Graph("start>mark>end", `mark write_history {"key": "workers", "mode": "append", "value_template": "{worker_idx}"}`)
+	p := commander(t, `"n_cycles": 1`, "").Set("workflow", json.RawMessage(Graph("start>fan>end", `fan parallel_loop {"workers": "4", "sub_graph": `+worker+`,
+		"context_modifier": "context['current_exp_path'] = str(service.setup_workspace(service.tasks_dir / 'Branch1', 1, 1, None, 1)); logger.log('ready')"}`)))
+	equal(t, "experiments", len(p.Run().Experiments), 4)
+	for _, dir := range ladder.Folders(p.Root) {
+		equal(t, dir, len(ladder.LoadHistory(p.Path(dir))["workers"].([]any)), 1)
+	}
+}
+
+func TestSavingKeepsUnknownFields(t *testing.T) {
+	p := commander(t, `"n_cycles": 1`, "")
+	g, err := core.LoadWorkflow(p.Project)
+	Must(t, err)
+	g.Find("experiment/compare").Position = workflow.Point{X: 12345}
+	_, err = core.SaveWorkflow(p.Project, g)
+	Must(t, err)
+	contains(t, p.Read("my_workflows/mine.json"), `"viewport"`, `"threshold"`, `"scripted_ladder"`, `"Overridden."`, "12345")
+	contains(t, p.Set("n_cycles", 2).Read("config.json"), `"port": 8080`)
+}
