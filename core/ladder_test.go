@@ -168,3 +168,15 @@ func TestProjectGoesOnAfterItIsMoved(t *testing.T) {
 	Must(t, err)
 	equal(t, "best", p.Set("n_cycles", 2).Run().Run.BestFitness, 99998)
 }
+
+func TestPruneKeepsCodeScoresAndTheBest(t *testing.T) {
+	p := countdown(t, 3, lower).Set("evaluator.command", "cp value.txt answer.txt; head -c 5000 /dev/zero > model.bin")
+	before := Story(p.Run())
+	var deleted []string
+	Must(t, core.Prune(p.Project, core.Pruning{Over: 4000}, func(path string, _ int64) { deleted = append(deleted, path) }))
+	equal(t, "deleted", strings.Join(deleted, " "), "Branch1/exp1.1.1/model.bin Branch1/exp1.2.1/model.bin")
+	equal(t, "gone", p.Read(deleted[0]), "")
+	Must(t, core.Prune(p.Project, core.Pruning{}, func(string, int64) {}))
+	equal(t, "code", p.Read("Branch1/exp1.1.1/value.txt"), "99999\n")
+	equal(t, "the record", Story(p.Snapshot()), before)
+}
