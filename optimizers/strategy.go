@@ -112,8 +112,11 @@ type Snapshot struct {
 	Retirements []Retirement
 }
 
-// Inspect describes one of this package's strategies, erased or not.
+// Inspect describes one of this package's strategies, erased, wrapped or neither.
 func Inspect[C any](strategy Strategy[C]) Snapshot {
+	if wrapper, ok := strategy.(interface{ Unwrap() Strategy[C] }); ok {
+		return Inspect(wrapper.Unwrap())
+	}
 	if s, ok := strategy.(interface{ inspect() Snapshot }); ok {
 		return s.inspect()
 	}

@@ -24,6 +24,10 @@ func cpuTime() time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
+func reportCPU(b *testing.B, start time.Duration) {
+	b.ReportMetric((cpuTime()-start).Seconds()/float64(b.N), "cpu-s")
+}
+
 // eachLaw runs a sub-benchmark named SET/LAW for each formula of the textbook,
 // and prints how many of each set it solved. FORMULA_SEED sets the search's seed,
 // and FORMULA_LAWS names another file of formulas.
@@ -34,13 +38,16 @@ func eachLaw(b *testing.B, noise func(*rand.Rand, []float64), solved func(*testi
 		fields := strings.Split(line, "\t")
 		set, l := fields[0], newLaw(fields[2], fields[3])
 		b.Run(set+"/"+fields[1], func(b *testing.B) {
-			csv, start := l.csv(1000, noise), cpuTime()
-			r := newTrial(must(open(b, csv, "")), optimizers.Settings{Seed: seed})
-			won := solved(b, r, l)
+			csv, start, won := l.csv(1000, noise), cpuTime(), false
+			var r *trial
+			for b.Loop() {
+				r = newTrial(must(open(b, csv, "")), optimizers.Settings{Seed: seed})
+				won = solved(b, r, l)
+			}
 			if tries[set]++; won {
 				wins[set]++
 			}
-			b.ReportMetric((cpuTime() - start).Seconds(), "cpu-s")
+			reportCPU(b, start)
 			b.ReportMetric(float64(r.scored), "formulas")
 			b.Logf("solved %t, error %.2g: %s", won, r.best.Error, r.text())
 		})
@@ -48,7 +55,6 @@ func eachLaw(b *testing.B, noise func(*rand.Rand, []float64), solved func(*testi
 	fmt.Println("solved", wins, "of", tries)
 }
 
-// BenchmarkRecovery needs -benchtime 1x, as do the others here.
 func BenchmarkRecovery(b *testing.B) {
 	eachLaw(b, nil, func(_ *testing.B, r *trial, l law) bool {
 		for end := cpuTime() + cpuLimit; cpuTime() < end && r.scored < DefaultEvaluations && r.generation(); {
@@ -74,16 +80,18 @@ func BenchmarkRows(b *testing.B) {
 	for _, rows := range []int{10_000, 100_000, 1_000_000} {
 		b.Run(strconv.Itoa(rows), func(b *testing.B) {
 			csv, start := l.csv(rows, nil), cpuTime()
-			r := newTrial(must(open(b, csv, "")), optimizers.Settings{Seed: 1})
-			b.ReportMetric((cpuTime() - start).Seconds(), "reading-cpu-s")
-			for described := r.best.Fitness; r.scored < DefaultEvaluations && r.generation(); described = r.best.Fitness {
-				if r.best.Fitness > described {
-					r.Describe(r.best)
+			for b.Loop() {
+				r := newTrial(must(open(b, csv, "")), optimizers.Settings{Seed: 1})
+				for described := r.best.Fitness; r.scored < DefaultEvaluations && r.generation(); described = r.best.Fitness {
+					if r.best.Fitness > described {
+						r.Describe(r.best)
+					}
+				}
+				if !r.recovered(l) {
+					b.Errorf("found %s", r.text())
 				}
 			}
-			if b.ReportMetric((cpuTime() - start).Seconds(), "cpu-s"); !r.recovered(l) {
-				b.Errorf("found %s", r.text())
-			}
+			reportCPU(b, start)
 		})
 	}
 }
@@ -100,6 +108,6 @@ func BenchmarkOrbits(b *testing.B) {
 			b.Errorf("seed %d found %s", seed, r.text())
 		}
 	}
-	b.ReportMetric((cpuTime()-start).Seconds()/float64(b.N), "cpu-s")
+	reportCPU(b, start)
 	b.ReportMetric(float64(latest), "formulas-to-law")
 }

@@ -4,6 +4,7 @@ package expression
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -96,10 +97,10 @@ func (k *Kind) Maximize() bool { return true }
 // Score fits and simplifies a formula.
 func (k *Kind) Score(ctx context.Context, c candidates.Candidate) (candidates.Candidate, evaluate.Result) {
 	scored, err := k.problem.Score(ctx, c.(fit.Candidate))
-	switch err {
-	case nil:
+	switch {
+	case err == nil:
 		return scored, evaluate.Result{Fitness: scored.Fitness}
-	case fit.ErrUndefined:
+	case errors.Is(err, fit.ErrUndefined):
 		return scored, evaluate.Result{Cause: evaluate.CauseNotFinite, Error: err.Error()}
 	default:
 		return scored, evaluate.Result{Cause: evaluate.CauseRejected, Error: err.Error()}

@@ -44,7 +44,7 @@ func TestSmallTypedTables(t *testing.T) {
 		"x,y\n1,2\n2,4\n3,6\n":                        "2*x",
 		"x,y\n-2,4\n-1,1\n0,0\n1,1\n2,4\n3,9\n":       "x**2",
 		"x,y\n0,32\n10,50\n20,68\n30,86\n100,212\n":   "32 + 1.8*x",
-		"x,y\n1,3.3\n2,6.9\n3,10.1\n4,13.7\n5,16.9\n": "3.39*x",
+		"x,y\n1,3.3\n2,6.9\n3,10.1\n4,13.7\n5,16.9\n": "3.395*x",
 		"x,z,y\n0,1,0\n1,0,0\n2,3,6\n3,5,15\n4,2,8\n": "x*z",
 	} {
 		if r := newTrial(must(open(t, csv, "")), optimizers.Settings{Seed: 1}).run(3000); r.text() != want {

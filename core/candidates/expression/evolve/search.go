@@ -90,6 +90,9 @@ func (s *search) Tell(o optimizers.Outcome[fit.Candidate]) {
 	}
 }
 
+// Unwrap lets optimizers.Inspect see a GA's retirements.
+func (s *search) Unwrap() optimizers.Strategy[fit.Candidate] { return s.Strategy }
+
 func (s *search) MarshalBinary() ([]byte, error) {
 	inner, err := s.Strategy.MarshalBinary()
 	if err != nil {
