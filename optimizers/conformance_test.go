@@ -151,7 +151,7 @@ func TestCheckpointOfAnotherSearchIsRefused(t *testing.T) {
 }
 
 func BenchmarkAskTell(b *testing.B) {
-	for _, name := range []string{"ga", "pso", "random", "auto"} {
+	for _, name := range []string{"ga", "pso", "random"} {
 		b.Run(name, func(b *testing.B) {
 			strategy := must(make(Box, 10).Search(variants[name]))
 			var batch []Proposal[Point]

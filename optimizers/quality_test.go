@@ -1,9 +1,12 @@
 package optimizers_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	. "cultivar/optimizers"
 )
@@ -70,6 +73,38 @@ func TestAGoodFounderLeadsTheSearch(t *testing.T) {
 		proposals := search(must(make(Box, 3).Search(Settings{Algorithm: algorithm, Founders: []Outcome[any]{founder}})), 60, rough)
 		if !slices.ContainsFunc(proposals, func(p Proposal[Point]) bool { return slices.Contains(p.Parents, founder.Ref) }) {
 			t.Errorf("%s never starts from the founder", algorithm)
+		}
+	}
+}
+
+func TestAnyBoxAndLossGiveValidPoints(t *testing.T) {
+	axes := rapid.Custom(func(t *rapid.T) Axis {
+		levels := rapid.SampledFrom([]int{1, 2, 3, 9, 40, 1e9}).Draw(t, "levels")
+		return rapid.SampledFrom([]Axis{{}, {Levels: levels}, {Levels: min(levels, 40), Unordered: true}, {Levels: levels, LogFrom: 0.1}}).Draw(t, "axis")
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		box := Box(rapid.SliceOfN(axes, 1, 4).Draw(t, "box"))
+		settings := Settings{Algorithm: rapid.SampledFrom([]string{Auto, GA, PSO}).Draw(t, "algorithm"), Seed: rapid.Uint64().Draw(t, "seed")}
+		factors := rapid.SliceOfN(rapid.SampledFrom([]float64{1, 0, -1, 1e-310, 1e308, -1e308, math.NaN()}), 1, 3).Draw(t, "factors")
+		loss := func(p Point) float64 { return rough(p) * factors[int(p[0]*7)%len(factors)] }
+		for _, p := range search(must(box.Search(settings)), 90, loss) {
+			if !slices.Equal(box.At(p.Candidate), p.Candidate) {
+				t.Fatalf("%+v is not a point of the box", p)
+			}
+		}
+	})
+}
+
+func BenchmarkAuto(b *testing.B) {
+	for _, dimensions := range []int{2, 10, 30, 48, 100, 1000} {
+		for name, loss := range map[string]func(Point) float64{"valley": valley, "rough": rough} {
+			b.Run(fmt.Sprint(name, dimensions), func(b *testing.B) {
+				const proposals = 1000
+				for b.Loop() {
+					search(must(make(Box, dimensions).Search(Settings{Budget: proposals})), proposals, loss)
+				}
+				b.ReportMetric(b.Elapsed().Seconds()*1000/proposals/float64(b.N), "ms/proposal")
+			})
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"cultivar/core/candidates"
 	"cultivar/core/evaluate"
 	"cultivar/core/project"
+	"cultivar/optimizers/strategytest"
 )
 
 const twoNumbers = `{"x": {"min": -9, "max": 9, "default": 1}, "c": {"choices": ["a"], "default": "a"}, "y": {"min": -9, "max": 9, "default": 2}}`
@@ -126,4 +127,15 @@ func TestInputsFollowNames(t *testing.T) {
 	if want := "answers.csv data/labels.csv data/train.csv evaluate.py helper.py lib/model.py table.csv"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
+}
+
+func TestSearchConforms(t *testing.T) {
+	kind, _, err := open(t, twoNumbers, `"evaluator": {"builtin": "rastrigin"}`, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	strategytest.Run(t, strategytest.Subject[candidates.Candidate]{New: kind.Search, Evaluations: 40, Loss: func(c candidates.Candidate) float64 {
+		_, result := kind.(candidates.SelfScoring).Scorer().Score(t.Context(), c)
+		return result.Fitness
+	}})
 }
