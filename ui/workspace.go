@@ -89,7 +89,7 @@ func (w *workspace) makeViews() {
 	w.chart = charts.NewSmall(w.do, style.Card)
 	w.chart.OnSelect = w.showExperiment
 	w.editor = editor.New(editor.Options{
-		Window: w.window, Do: w.do, Send: w.send, Chart: w.chart, Console: w.console, OnSaved: w.adopt,
+		Window: w.window, Do: w.do, Permit: w.permit, Send: w.send, Chart: w.chart, Console: w.console, OnSaved: w.adopt,
 		OnDirty: func(dirty bool) { w.rail.setUnsaved(workflowView, dirty) },
 	})
 	w.results = results.New(results.Options{

@@ -175,7 +175,7 @@ func (s *Scene) end() {
 		}
 		text := s.texts[i]
 		text.Text, text.Color, text.TextSize, text.TextStyle = label.text, label.font.Color, label.font.Size, label.font.Style
-		text.Move(label.rect.Min)
+		text.Move(fyne.NewPos(round(label.rect.Min.X), round(label.rect.Min.Y))) // between pixels it blurs
 		s.objects = append(s.objects, text)
 	}
 	s.raster.Refresh()

@@ -80,7 +80,7 @@ func (e *Editor) addingActions() []action {
 	}
 	return []action{
 		{addAction, keys(bare(fyne.KeyTab), shift(fyne.KeyA)), inMain | onCanvas | onWire, e.opened, nil, func() { e.searchTypes(e.nextSpot(true)) }},
-		{"Add a note", keys(bare(fyne.KeyN)), inMain | onCanvas, e.opened, nil, note},
+		{"Add a note", keys(bare(fyne.KeyN)), onCanvas, e.opened, nil, note},
 		{askAction, keys(command(fyne.KeyK)), inMain | onCanvas, e.opened, nil, e.askForWish},
 	}
 }
@@ -94,14 +94,14 @@ func (e *Editor) nodeActions() []action {
 		e.inspector.FocusName()
 	}
 	return []action{
-		{inspector.OpenAction, keys(bare(fyne.KeyReturn)), both, hasBody, nil, open},
+		{inspector.OpenAction, keys(bare(fyne.KeyReturn)), onNodes, hasBody, nil, open},
 		{"Edit settings", keys(bare(fyne.KeyReturn), bare(fyne.KeyEnter)), 0, e.oneSelected, nil, open},
-		{"Rename", keys(bare(fyne.KeyF2)), both, e.oneSelected, nil, rename},
-		{"Connect to…", keys(bare(fyne.KeyC)), both, e.oneSelected, nil, e.connectByKeyboard},
+		{"Rename", keys(bare(fyne.KeyF2)), onNodes, e.oneSelected, nil, rename},
+		{"Connect to…", keys(bare(fyne.KeyC)), onNodes, e.oneSelected, nil, e.connectByKeyboard},
 		{inspector.TryAction, keys(bare(fyne.KeyT)), both, e.oneSelected, nil, e.trySelected},
 		{"Breakpoint", keys(bare(fyne.KeyB), bare(fyne.KeyF9)), both, e.someSelected, nil, e.toggle("Breakpoint", func(n *workflow.Node) *bool { return &n.Breakpoint })},
 		{"Disable or enable", keys(bare(fyne.KeyD), command(fyne.KeyB)), both, e.someSelected, nil, e.toggle("Disable", func(n *workflow.Node) *bool { return &n.Disabled })},
-		{"Flip ports", keys(bare(fyne.KeyF)), both, e.someSelected, nil, e.toggle("Flip", func(n *workflow.Node) *bool { return &n.Flip })},
+		{"Flip ports", keys(bare(fyne.KeyF)), onNodes, e.someSelected, nil, e.toggle("Flip", func(n *workflow.Node) *bool { return &n.Flip })},
 		{inspector.FoldAction, keys(command(fyne.KeyG)), both, e.someSelected, nil, e.fold},
 	}
 }
@@ -116,8 +116,8 @@ func (e *Editor) clipboardActions() []action {
 		{"Copy", keys(command(fyne.KeyC)), onNodes, e.someSelected, nil, e.copySelection},
 		{"Paste", keys(command(fyne.KeyV)), onCanvas, e.opened, nil, e.paste},
 		{inspector.DuplicateAction, keys(command(fyne.KeyD)), inMain | onNodes, e.someSelected, nil, e.duplicate},
-		{inspector.DeleteAction, keys(bare(fyne.KeyDelete), bare(fyne.KeyBackspace)), inMain | onNodes | onWire, deletable, nil, e.deleteSelection},
-		{"Delete and reconnect", keys(command(fyne.KeyDelete), command(fyne.KeyBackspace)), inMain | onNodes, e.someSelected, nil, e.onSelection("Delete", (*edit.Draft).Dissolve)},
+		{inspector.DeleteAction, keys(bare(fyne.KeyDelete), bare(fyne.KeyBackspace)), onNodes | onWire, deletable, nil, e.deleteSelection},
+		{"Delete and reconnect", keys(command(fyne.KeyDelete), command(fyne.KeyBackspace)), onNodes, e.someSelected, nil, e.onSelection("Delete", (*edit.Draft).Dissolve)},
 	}
 }
 
@@ -154,7 +154,7 @@ func (e *Editor) viewActions() []action {
 	wheelZooms := func() bool { return preferences().Bool(camera.WheelZoomsKey) }
 	return []action{
 		{fitAction, keys(bare(fyne.Key1)), inMain | onCanvas, e.opened, nil, e.board.Fit},
-		{"Fit the selection", keys(bare(fyne.KeyPeriod)), inMain, e.opened, nil, e.board.FrameSelection},
+		{"Fit the selection", keys(bare(fyne.KeyPeriod)), 0, e.opened, nil, e.board.FrameSelection},
 		panel(paletteAction, palettePanel),
 		panel(inspectorAction, inspectorPanel),
 		{"Minimap", keys(bare(fyne.KeyM)), inMain | onCanvas, e.opened, func() bool { return shows(minimapShown) }, minimap},

@@ -29,7 +29,7 @@ type proposal struct {
 }
 
 func (e *Editor) askForWish() {
-	e.whenTrusted(func() {
+	e.options.Permit(func() {
 		style.AskText(e.options.Window, "What should the agent change?", e.lastWish, "Propose", e.wish)
 	})
 }

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	chooserWidth  = 380
-	chooserHeight = 350
+	chooserWidth = 380
+	chooserRows  = 8
 )
 
 // option is one line of a chooser.
@@ -34,6 +34,7 @@ type chooser struct {
 	list             *widget.List
 	popup            *widget.PopUp
 	closed           func()
+	none             fyne.CanvasObject
 }
 
 // choose opens a chooser at a point on the board.
@@ -45,7 +46,10 @@ func (e *Editor) choose(prompt string, at fyne.Position, options []option) {
 	c.list = widget.NewList(func() int { return len(c.matches) }, newOptionRow, c.fillRow)
 	c.list.HideSeparators, c.list.OnSelected = true, c.pick
 	on := e.options.Window.Canvas()
-	c.popup = widget.NewPopUp(style.Sized(chooserWidth, chooserHeight, style.Frame(style.Pad(style.Tight, style.Tight, c), nil, nil, nil, c.list)), on)
+	c.none = container.NewCenter(style.Caption("Nothing matches"))
+	content := style.Frame(style.Pad(style.Tight, style.Tight, c), nil, nil, nil, container.NewStack(c.list, c.none))
+	c.popup = widget.NewPopUp(container.NewStack(style.Pad(-style.Tight, -style.Tight, style.NewBox("", theme.ColorNameInputBorder, 0)), content), on)
+	c.fit()
 	c.popup.ShowAtPosition(fyne.CurrentApp().Driver().AbsolutePositionForObject(e.board).Add(at))
 	on.Focus(c)
 }
@@ -97,7 +101,14 @@ func (c *chooser) narrow(query string) {
 		}
 	}
 	c.matches = slices.Concat(ranks[:]...)
+	c.fit()
 	c.moveTo(0)
+}
+
+func (c *chooser) fit() {
+	style.SetVisible(c.none, len(c.matches) == 0)
+	rows := float32(min(max(len(c.matches), 1), chooserRows))
+	c.popup.Resize(fyne.NewSize(chooserWidth, c.MinSize().Height+rows*(c.list.MinSize().Height+theme.Padding())+style.Margin))
 }
 
 func (c *chooser) moveTo(i int) {

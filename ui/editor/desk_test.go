@@ -57,7 +57,7 @@ func must(t testing.TB, err error) {
 
 func openDesk(t testing.TB, loop *styletest.Loop, p *project.Project) *desk {
 	d := &desk{t: t, loop: loop, window: test.NewTempWindow(t, nil)}
-	d.Editor = New(Options{Window: d.window, Do: loop.Do, Send: func(command core.Command) { d.sent = append(d.sent, command) }})
+	d.Editor = New(Options{Window: d.window, Do: loop.Do, Permit: func(next func()) { next() }, Send: func(command core.Command) { d.sent = append(d.sent, command) }})
 	t.Cleanup(d.Close)
 	d.window.SetContent(d.Editor)
 	d.window.Resize(fyne.NewSize(2200, 1000))

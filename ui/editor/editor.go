@@ -19,10 +19,12 @@ import (
 	"cultivar/ui/style"
 )
 
-// Options tie an Editor to the window around it. Only Window and Do are required.
+// Options tie an Editor to the window around it. Window, Do and Permit are required.
 type Options struct {
 	Window fyne.Window
 	Do     style.Dispatcher
+	// Permit calls next if the user trusts the project to run programs.
+	Permit func(next func())
 	// Send passes a command to the engine, and must not block.
 	Send func(core.Command)
 	// Chart is shown under the inspector once there is a run.
@@ -240,8 +242,9 @@ func (h host) SelectionChanged() {
 	h.inspect()
 }
 
-func (h host) Amend(step edit.Step, change func(*edit.Draft) error) {
-	h.attempt(step, change)
+func (h host) Amend(step edit.Step, change func(*edit.Draft) error) bool {
+	done := h.attempt(step, change)
 	h.displayGraph()
 	h.inspector.Follow(h.subject())
+	return done
 }

@@ -122,6 +122,7 @@ func (e *Editor) showContextMenu(at fyne.Position) {
 		which = onWire
 	}
 	items := e.menuItems(which, func(a action, item *fyne.MenuItem) { item.Disabled = !a.enabled() })
+	items = slices.DeleteFunc(items, func(item *fyne.MenuItem) bool { return item.Disabled })
 	widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), e.options.Window.Canvas(), at)
 }
 

@@ -129,24 +129,13 @@ func (e *Editor) sendBreakpoints() {
 	e.breakpoints = now
 }
 
-// whenTrusted goes on at once for the user's own project, and asks about one from elsewhere.
-func (e *Editor) whenTrusted(proceed func()) {
-	if core.Trusted(e.project) {
-		proceed()
-		return
-	}
-	style.Ask(e.options.Window, "This project came from elsewhere",
-		"This runs programs that its files name. Go on only if you trust whoever made it.",
-		style.Cancel, style.Choice{Label: "Go on", Do: proceed})
-}
-
 func (e *Editor) trySelected() {
 	node := e.selectedNode()
 	path, paid := e.level.Child(node.ID), false
 	for _, part := range edit.Extract(e.shownLevel(), []string{node.ID}).All {
 		paid = paid || layout.SpecOf(e.catalog, part).Paid
 	}
-	e.whenTrusted(func() {
+	e.options.Permit(func() {
 		if !paid {
 			e.try(path)
 			return

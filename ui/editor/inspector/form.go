@@ -117,10 +117,13 @@ func (f *form) change(name, key string, change func(d *edit.Draft, id string)) {
 		return
 	}
 	id := f.node().ID
-	f.host.Amend(edit.Step{Name: name, Level: f.subject.Level, Merge: string(f.path().Child(key))}, func(d *edit.Draft) error {
+	done := f.host.Amend(edit.Step{Name: name, Level: f.subject.Level, Merge: string(f.path().Child(key))}, func(d *edit.Draft) error {
 		change(d, id)
 		return nil
 	})
+	if !done {
+		f.rebuild(false)
+	}
 }
 
 func (f *form) wireForm(edge workflow.Edge) fyne.CanvasObject {

@@ -28,7 +28,7 @@ const (
 // Host is what an Inspector asks of the editor around it.
 type Host interface {
 	// Amend makes a change that was typed here, so that the form need not be rebuilt.
-	Amend(step edit.Step, change func(*edit.Draft) error)
+	Amend(step edit.Step, change func(*edit.Draft) error) bool
 	// Perform carries out the editor's action with a label.
 	Perform(label string)
 	Reveal(workflow.Path)

@@ -125,8 +125,8 @@ func (o *output) describeRuns(text *report, node *workflow.Node) {
 	text.section("Last error", activity.Error)
 	text.section("Last output", activity.Output)
 	spec := layout.SpecOf(o.catalog, node)
-	text.values("It reads", spec.Reads(node), o.status.Context)
-	text.values("It sets", spec.Variables(node), o.status.Context)
+	text.values("It reads, as they are now", spec.Reads(node), o.status.Context)
+	text.values("It sets, as they are now", spec.Variables(node), o.status.Context)
 }
 
 func (o *output) describeLevel(text *report) {
