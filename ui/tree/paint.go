@@ -116,7 +116,7 @@ func (p painter) body(seq int32) camera.Rect {
 	height, room := max(card.Height()*1.1, 1.8), p.layout.pitch*p.Zoom
 	width := max(min(room*0.5, 2.5*height), height)
 	if p.scored() {
-		width = min(room*0.78, 76)
+		width = min(room*0.7, 76)
 	}
 	return camera.Box(card.Center().X-width/2, card.Center().Y-height/2, width, height)
 }
