@@ -3,6 +3,7 @@ package guard
 import (
 	"crypto/rand"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"syscall"
 	"testing"
@@ -69,4 +70,12 @@ func BenchmarkCloneWithSharedData(b *testing.B) {
 	folder, _ := fill(b, 10_000, 50_000)
 	layout := Layout{Shared: map[string]string{"data": filepath.Join(folder, "data")}}
 	measure(b, func(i int) error { return Clone(folder, fmt.Sprint(folder, i), layout) })
+	var blocks int64
+	_ = filepath.Walk(folder+"0", func(_ string, info fs.FileInfo, err error) error {
+		if err == nil {
+			blocks += info.Sys().(*syscall.Stat_t).Blocks
+		}
+		return err
+	})
+	b.ReportMetric(float64(blocks)/2, "KiB/clone")
 }
