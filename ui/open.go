@@ -7,6 +7,7 @@ import (
 	"cultivar/core/importer"
 	"cultivar/core/jsonfile"
 	"cultivar/core/project"
+	"cultivar/core/scaffold"
 	"cultivar/ui/editor"
 	"cultivar/ui/style"
 )
@@ -91,6 +92,6 @@ func (s *shell) openWorkflow(file string) {
 		"Open or make a project, then drop the file on it.", style.Choice{Label: "Close"})
 }
 
-func (s *shell) browse() { style.PickFolder(s.window, "", s.openPath) }
+func (s *shell) browse() { style.PickFolder(s.window, scaffold.Home(), s.openPath) }
 
 func (s *shell) browseFile() { style.PickFile(s.window, "", s.openPath, ".json") }

@@ -96,10 +96,15 @@ func (b Basics) Validate() error {
 	return err
 }
 
+// Home is the folder suggested for new projects. It may not exist.
+func Home() string {
+	home, _ := os.UserHomeDir() // without one the suggestion is relative, and is refused with the remedy
+	return filepath.Join(home, "Cultivar")
+}
+
 // FreeFolder suggests a place for a new project.
 func FreeFolder(name string) string {
-	home, _ := os.UserHomeDir() // without one the suggestion is relative, and is refused with the remedy
-	first := filepath.Join(home, "Cultivar", name)
+	first := filepath.Join(Home(), name)
 	for n, dir := 2, first; ; n, dir = n+1, fmt.Sprintf("%s-%d", first, n) {
 		if _, err := os.Lstat(dir); err != nil {
 			return dir

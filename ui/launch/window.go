@@ -2,7 +2,13 @@
 
 package launch
 
-import "cultivar/ui"
+import (
+	"cultivar/ui"
+	"cultivar/ui/launch/hush"
+)
 
 // Window opens the window on a project, or on the welcome page if the path is empty.
-func Window(project string) error { return ui.Run(project) }
+func Window(project string) error {
+	hush.End()
+	return ui.Run(project)
+}

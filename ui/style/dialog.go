@@ -2,9 +2,11 @@ package style
 
 import (
 	"errors"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
 
@@ -13,7 +15,8 @@ const DialogWidth = 460
 
 // Dialog is a modal card with a title, a body and a row of buttons.
 type Dialog struct {
-	popup   *widget.PopUp
+	on      fyne.Canvas
+	overlay *scrim
 	buttons *fyne.Container
 	// OnClosed is called when it is hidden, however that came about.
 	OnClosed func()
@@ -31,14 +34,43 @@ var Cancel = Choice{Label: "Cancel"}
 // ShowDialog opens a dialog. The last choice is the primary one. Escape picks the first.
 func ShowDialog(window fyne.Window, title string, width float32, body fyne.CanvasObject, choices ...Choice) *Dialog {
 	HideTooltip()
-	d := &Dialog{buttons: Row(Gap)}
-	content := Sized(width, 0, Pad(Wide-Tight, Margin+2, Column(Margin+2, Title(title).Elided(), body, d.buttons)))
-	d.popup = widget.NewModalPopUp(content, window.Canvas())
+	d := &Dialog{on: window.Canvas(), buttons: Row(Gap)}
+	content := Sized(width, 0, Pad(Wide+2, Wide, Column(Margin+Tight, Title(title).Elided(), body, d.buttons)))
+	card := container.NewStack(NewBox(theme.ColorNameOverlayBackground, Border, Margin), content)
+	d.overlay = &scrim{dialog: d, content: container.NewStack(NewBox("scrim", "", 0), container.NewCenter(card))}
+	d.overlay.ExtendBaseWidget(d.overlay)
 	d.SetChoices(choices...)
-	d.popup.Show()
+	d.submitFrom(body)
+	d.on.Overlays().Add(d.overlay)
+	d.overlay.Resize(d.on.Size())
 	d.Fit()
 	return d
 }
+
+// submitFrom lets Return answer the dialog from its one-line entries.
+func (d *Dialog) submitFrom(object fyne.CanvasObject) {
+	switch object := object.(type) {
+	case *fyne.Container:
+		for _, child := range object.Objects {
+			d.submitFrom(child)
+		}
+	case *PathEntry:
+		d.submitFrom(object.Entry)
+	case *widget.Entry:
+		if !object.MultiLine && object.OnSubmitted == nil {
+			object.OnSubmitted = func(string) { AnswerDialog(d.on, fyne.KeyReturn) }
+		}
+	}
+}
+
+// scrim dims the window around a dialog.
+type scrim struct {
+	widget.BaseWidget
+	dialog  *Dialog
+	content fyne.CanvasObject
+}
+
+func (s *scrim) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(s.content) }
 
 // SetChoices replaces the buttons.
 func (d *Dialog) SetChoices(choices ...Choice) {
@@ -56,38 +88,33 @@ func (d *Dialog) SetChoices(choices ...Choice) {
 		buttons = append(buttons, button)
 	}
 	Replace(d.buttons, buttons...)
-	openDialogs[d.popup] = d
 }
 
 // Fit sizes the dialog to its body. Wrapped text knows its height only once it has a width.
 func (d *Dialog) Fit() {
 	for range 2 {
-		d.popup.Resize(d.popup.MinSize())
-		d.popup.Refresh()
+		d.overlay.Refresh()
 	}
 }
 
 // Hide closes the dialog.
 func (d *Dialog) Hide() {
-	if openDialogs[d.popup] == nil {
+	if !slices.Contains(d.on.Overlays().List(), fyne.CanvasObject(d.overlay)) {
 		return
 	}
-	delete(openDialogs, d.popup)
-	d.popup.Hide()
+	d.on.Overlays().Remove(d.overlay)
 	if d.OnClosed != nil {
 		d.OnClosed()
 	}
 }
 
-var openDialogs = map[fyne.CanvasObject]*Dialog{}
-
 // AnswerDialog lets Escape and Return answer the dialog on top, if there is one.
 func AnswerDialog(on fyne.Canvas, key fyne.KeyName) {
-	d := openDialogs[on.Overlays().Top()]
-	if d == nil || len(d.buttons.Objects) < 2 {
+	top, ok := on.Overlays().Top().(*scrim)
+	if !ok || len(top.dialog.buttons.Objects) < 2 {
 		return
 	}
-	switch buttons := d.buttons.Objects[1:]; key {
+	switch buttons := top.dialog.buttons.Objects[1:]; key {
 	case fyne.KeyEscape:
 		buttons[0].(*Button).Tapped(nil)
 	case fyne.KeyReturn, fyne.KeyEnter:

@@ -2,10 +2,8 @@ package style
 
 import (
 	"fmt"
-	"image/color"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 )
@@ -24,7 +22,7 @@ type tour struct {
 	on     fyne.Canvas
 	stops  []TourStop
 	at     int
-	shades [4]*canvas.Rectangle
+	shades [4]*Box
 	ring   *Box
 	card   *fyne.Container
 }
@@ -38,7 +36,7 @@ func ShowTour(on fyne.Canvas, stops []TourStop) {
 		}
 	}
 	for i := range t.shades {
-		t.shades[i] = canvas.NewRectangle(color.NRGBA{R: 8, G: 10, B: 14, A: 140})
+		t.shades[i] = NewBox("scrim", "", 0)
 	}
 	t.ExtendBaseWidget(t)
 	on.Overlays().Add(t)
