@@ -4,6 +4,7 @@ package expression
 
 import (
 	"context"
+	"encoding/gob"
 	"errors"
 	"fmt"
 	"math"
@@ -28,6 +29,7 @@ const DefaultEvaluations = 60_000
 const displayDigits = 4
 
 func init() {
+	gob.RegisterName("formula", fit.Candidate{}) // checkpoints hold unanswered proposals
 	candidates.Register("expression", func(p *project.Project) (candidates.Kind, error) { return Open(p) })
 }
 

@@ -1,16 +1,19 @@
 package expression
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"regexp"
-	"slices"
 	"testing"
 
+	"cultivar/core/candidates/expression/evolve"
 	"cultivar/core/candidates/expression/fit"
+	"cultivar/core/candidates/expression/formula"
 	"cultivar/core/project"
 	"cultivar/optimizers"
+	"cultivar/optimizers/strategytest"
 )
 
 var kepler = regexp.MustCompile(`^2\.81\de\+05\*distance\*\*1\.5/sqrt\(mass\)$`)
@@ -69,47 +72,39 @@ func TestSwarmIsRefused(t *testing.T) {
 	}
 }
 
-// history runs some generations and returns all that they proposed. If rough, the
-// answers come backwards and the strategy is saved and restored in every generation.
-func history(t *testing.T, k *Kind, settings optimizers.Settings, rough bool) (proposed []string) {
-	strategy := must(k.Search(settings))
-	for range 8 {
-		var outcomes []optimizers.Outcome[any]
-		for p, ok := strategy.Ask(); ok; p, ok = strategy.Ask() {
-			proposed = append(proposed, fmt.Sprint(p.Ticket, p.Parents, p.Operator, string(k.Encode(p.Candidate)), p.Candidate.(fit.Candidate).Plan))
-			scored, result := k.Score(t.Context(), p.Candidate)
-			score := optimizers.Score{Loss: -result.Fitness, Failed: result.Failed()}
-			outcomes = append(outcomes, optimizers.Outcome[any]{Ticket: p.Ticket, Candidate: scored, Score: score, Ref: optimizers.Ref(p.Ticket)})
-		}
-		if rough {
-			slices.Reverse(outcomes)
-		}
-		for i, outcome := range outcomes {
-			if strategy.Tell(outcome); rough && i == len(outcomes)/2 {
-				saved := must(strategy.MarshalBinary())
-				strategy = must(k.Search(settings))
-				if strategy.UnmarshalBinary(saved[:len(saved)/2]) == nil {
-					t.Fatal("half a checkpoint was accepted")
-				}
-				if err := strategy.UnmarshalBinary(saved); err != nil {
-					t.Fatal(err)
-				}
-			}
-		}
+func TestStrategiesConform(t *testing.T) {
+	problem := orbits().problem
+	for _, base := range []optimizers.Settings{{}, {Algorithm: optimizers.Random}, {Algorithm: optimizers.GA, Niches: []string{"complexity"}}} {
+		t.Run(cmp.Or(base.Algorithm, optimizers.Auto), func(t *testing.T) {
+			strategytest.Run(t, strategytest.Subject[fit.Candidate]{
+				New: func(s optimizers.Settings) (optimizers.Strategy[fit.Candidate], error) {
+					s.Algorithm, s.Niches, s.Population = base.Algorithm, base.Niches, 16
+					return evolve.New(problem, s)
+				},
+				Make: func(p optimizers.Proposal[fit.Candidate]) fit.Candidate {
+					scored, err := problem.Score(t.Context(), p.Candidate)
+					if err != nil {
+						return fit.Candidate{Formula: formula.Constant(1), Error: 9, Fitness: -9}
+					}
+					return scored
+				},
+				Loss:        func(c fit.Candidate) float64 { return -c.Fitness },
+				Evaluations: 80,
+			})
+		})
 	}
-	return proposed
 }
 
-func TestRestoredSearchContinuesExactly(t *testing.T) {
-	k := orbits()
-	for _, settings := range []optimizers.Settings{{}, {Algorithm: optimizers.GA}, {Algorithm: optimizers.Random}, {Islands: 2, Niches: []string{"complexity"}}} {
-		settings.Seed, settings.Population = 5, 40
-		smooth := history(t, k, settings, false)
-		if len(smooth) < 300 || !slices.Equal(smooth, history(t, k, settings, true)) {
-			t.Errorf("%+v went another way", settings)
-		}
-		if settings.Seed++; slices.Equal(smooth, history(t, k, settings, false)) {
-			t.Errorf("%+v ignores the seed", settings)
-		}
+// The shelves are emptied thousands of formulas in, beyond the conformance suite's reach.
+func TestRestoredSearchContinuesAfterARestart(t *testing.T) {
+	settings := optimizers.Settings{Seed: 5}
+	original := newTrial(orbits(), settings).run(4500)
+	restored := newTrial(orbits(), settings)
+	if err := restored.strategy.UnmarshalBinary(must(original.strategy.MarshalBinary())); err != nil {
+		t.Fatal(err)
+	}
+	original.run(original.scored + 300)
+	if !bytes.Equal(must(restored.run(300).strategy.MarshalBinary()), must(original.strategy.MarshalBinary())) {
+		t.Error("the restored search went another way")
 	}
 }

@@ -118,10 +118,7 @@ func (a *auto) parent() *member {
 }
 
 func (a *auto) Tell(o optimizers.Outcome[fit.Candidate]) {
-	at, told := slices.BinarySearchFunc(a.Told, o.Ticket, func(told answer, ticket int) int { return told.Ticket - ticket })
-	if told || o.Ticket > a.Tickets || o.Ticket <= a.Tickets-a.Asked {
-		return
-	}
+	at, _ := slices.BinarySearchFunc(a.Told, o.Ticket, func(told answer, ticket int) int { return told.Ticket - ticket })
 	a.Told = slices.Insert(a.Told, at, answer{o.Ticket, o.Score.Failed, member{Candidate: o.Candidate, Ref: o.Ref}})
 	if len(a.Told) < a.size {
 		return

@@ -54,10 +54,11 @@ type search struct {
 }
 
 type progress struct {
-	Name        string
-	Asked, Told int
-	ExactAt     int // the ticket of the simplest exact formula, or 0
-	Complexity  int // that formula's
+	Name       string
+	Asked      int
+	Pending    []int // the unanswered tickets, in order
+	ExactAt    int   // the ticket of the simplest exact formula, or 0
+	Complexity int   // that formula's
 }
 
 type checkpoint struct {
@@ -67,22 +68,26 @@ type checkpoint struct {
 
 // Ask decides on the end only between generations, so that the order of Tells cannot matter.
 func (s *search) Ask() (optimizers.Proposal[fit.Candidate], bool) {
-	if s.ExactAt > 0 && s.Asked == s.Told && s.Asked-s.ExactAt >= triesPerSymbol*s.Complexity {
+	if s.ExactAt > 0 && len(s.Pending) == 0 && s.Asked-s.ExactAt >= triesPerSymbol*s.Complexity {
 		return optimizers.Proposal[fit.Candidate]{}, false
 	}
 	p, ok := s.Strategy.Ask()
 	if ok {
-		s.Asked++
+		s.Asked, s.Pending = s.Asked+1, append(s.Pending, p.Ticket)
 	}
 	return p, ok
 }
 
 func (s *search) Tell(o optimizers.Outcome[fit.Candidate]) {
+	at, pending := slices.BinarySearch(s.Pending, o.Ticket)
+	if !pending {
+		return
+	}
+	s.Pending = slices.Delete(s.Pending, at, at+1)
 	if s.niches {
 		o.Metrics = map[string]any{"complexity": float64(o.Candidate.Formula.Complexity())}
 	}
 	s.Strategy.Tell(o)
-	s.Told++
 	if c := o.Candidate; !o.Score.Failed && s.problem.Exact(c.Error) {
 		if complexity := c.Formula.Complexity(); s.ExactAt == 0 || cmp.Or(complexity-s.Complexity, o.Ticket-s.ExactAt) < 0 {
 			s.ExactAt, s.Complexity = o.Ticket, complexity
