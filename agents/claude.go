@@ -20,6 +20,7 @@ func init() {
 	}, &program{
 		mirrors:        claudeMirrors,
 		environment:    claudeEnvironment,
+		provider:       claudeProvider,
 		arguments:      claudeArguments,
 		readEvent:      readClaudeEvent,
 		transcript:     func(id string) string { return "projects/*/" + id + ".jsonl" },
@@ -48,14 +49,18 @@ func claudeEnvironment(s *session) []string {
 	if s.ownEndpoint() {
 		env = append(env, "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN")
 	}
+	return env
+}
+
+func claudeProvider(s *session) (flags, env []string) {
 	if strings.HasPrefix(s.key, subscriptionPrefix) {
-		return append(append(env, "ANTHROPIC_API_KEY"), s.endpoint("CLAUDE_CODE_OAUTH_TOKEN", "ANTHROPIC_BASE_URL")...)
+		return s.modelFlags(), append(s.endpoint("CLAUDE_CODE_OAUTH_TOKEN", "ANTHROPIC_BASE_URL"), "ANTHROPIC_API_KEY=")
 	}
-	return append(env, s.endpoint("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL")...)
+	return s.modelFlags(), s.endpoint("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL")
 }
 
 func claudeArguments(_ context.Context, s *session) ([]string, error) {
-	args := s.withModel("claude", "--print", "--output-format", "stream-json", "--verbose")
+	args := s.withProvider("claude", "--print", "--output-format", "stream-json", "--verbose")
 	if os.Geteuid() == 0 { // root may allow tools only by name
 		args = append(args, "--permission-mode", "dontAsk", "--allowedTools", "Bash,Edit,Glob,Grep,NotebookEdit,Read,Skill,Task,WebFetch,WebSearch,Write")
 	} else {

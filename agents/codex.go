@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"strconv"
 
 	"github.com/goccy/go-json"
 
@@ -23,7 +22,8 @@ func init() {
 				Logins: []string{"auth.json", ".credentials.json"},
 			}}
 		},
-		environment:    func(s *session) []string { return append(s.endpoint("CODEX_API_KEY", ""), "CODEX_HOME="+s.home.Dir) },
+		environment:    func(s *session) []string { return []string{"CODEX_HOME=" + s.home.Dir} },
+		provider:       codexProvider,
 		arguments:      codexArguments,
 		readEvent:      readCodexEvent,
 		transcript:     func(id string) string { return "sessions/*/*/*/rollout-*-" + id + ".jsonl" },
@@ -33,13 +33,17 @@ func init() {
 	})
 }
 
+func codexProvider(s *session) (flags, env []string) {
+	if flags = s.modelFlags(); s.choice.BaseURL != "" {
+		provider := fmt.Sprintf(`{name="cultivar",base_url=%q,env_key="CODEX_API_KEY",wire_api="responses"}`, s.choice.BaseURL)
+		flags = append(flags, "-c", "model_providers.cultivar="+provider, "-c", "model_provider=cultivar")
+	}
+	return flags, s.endpoint("CODEX_API_KEY", "")
+}
+
 func codexArguments(_ context.Context, s *session) ([]string, error) {
 	// Its own sandbox cannot start inside ours. Without --cd it would resume in the old folder.
-	args := s.withModel("codex", "exec", "--json", "--skip-git-repo-check", "--dangerously-bypass-approvals-and-sandbox", "--cd", s.dir)
-	if s.choice.BaseURL != "" {
-		provider := fmt.Sprintf(`{name="cultivar",base_url=%s,env_key="CODEX_API_KEY",wire_api="responses"}`, strconv.Quote(s.choice.BaseURL))
-		args = append(args, "-c", "model_providers.cultivar="+provider, "-c", "model_provider=cultivar")
-	}
+	args := s.withProvider("codex", "exec", "--json", "--skip-git-repo-check", "--dangerously-bypass-approvals-and-sandbox", "--cd", s.dir)
 	switch {
 	case s.resumes == nil:
 	case s.Fork:

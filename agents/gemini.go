@@ -21,7 +21,10 @@ func init() {
 		mirrors: geminiMirrors,
 		environment: func(s *session) []string {
 			// Its own sandbox cannot start inside ours.
-			return append(s.endpoint("GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL"), "GEMINI_CLI_HOME="+s.home.Dir, "GEMINI_SANDBOX=false", "NO_BROWSER=true")
+			return []string{"GEMINI_CLI_HOME=" + s.home.Dir, "GEMINI_SANDBOX=false", "NO_BROWSER=true"}
+		},
+		provider: func(s *session) (flags, env []string) {
+			return s.modelFlags(), s.endpoint("GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL")
 		},
 		arguments:      geminiArguments,
 		readEvent:      readGeminiEvent,
@@ -57,7 +60,7 @@ func geminiMirrors(s *session) []home.Mirror {
 }
 
 func geminiArguments(_ context.Context, s *session) ([]string, error) {
-	args := s.withModel("gemini", "--skip-trust", "--approval-mode", "yolo", "--output-format", "stream-json")
+	args := s.withProvider("gemini", "--skip-trust", "--approval-mode", "yolo", "--output-format", "stream-json")
 	switch {
 	case s.resumes == nil:
 		return args, nil

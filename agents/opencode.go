@@ -29,6 +29,7 @@ func init() {
 	}, &program{
 		mirrors:     openCodeMirrors,
 		environment: openCodeEnvironment,
+		provider:    openCodeProvider,
 		arguments:   openCodeArguments,
 		readEvent:   readOpenCodeEvent,
 		readLog:     readOpenCodeLog,
@@ -50,22 +51,24 @@ func openCodeMirrors(s *session) []home.Mirror {
 	}}
 }
 
-const openCodeProvider = "cultivar"
-
 func openCodeEnvironment(s *session) []string {
 	env := []string{"OPENCODE_DISABLE_AUTOUPDATE=1"}
 	for _, kind := range []string{"config", "data", "state", "cache"} {
 		env = append(env, "XDG_"+strings.ToUpper(kind)+"_HOME="+s.home.Path(kind))
 	}
+	return env
+}
+
+func openCodeProvider(s *session) (flags, env []string) {
 	if s.choice.BaseURL == "" {
-		return append(env, s.endpoint(s.keyVariable(), "")...)
+		return s.modelFlags(), s.endpoint(s.keyVariable(), "")
 	}
-	config, _ := json.Marshal(object{"provider": object{openCodeProvider: object{ // plain values cannot fail
+	config, _ := json.Marshal(object{"provider": object{"cultivar": object{ // plain values cannot fail
 		"npm":     "@ai-sdk/openai-compatible",
 		"options": object{"baseURL": s.choice.BaseURL, "apiKey": "{env:CULTIVAR_API_KEY}"},
 		"models":  object{s.choice.Model: object{}},
 	}}})
-	return append(env, "OPENCODE_CONFIG_CONTENT="+string(config), "CULTIVAR_API_KEY="+s.key)
+	return []string{"--model", "cultivar/" + s.choice.Model}, []string{"OPENCODE_CONFIG_CONTENT=" + string(config), "CULTIVAR_API_KEY=" + s.key}
 }
 
 func openCodeArguments(ctx context.Context, s *session) ([]string, error) {
@@ -73,12 +76,7 @@ func openCodeArguments(ctx context.Context, s *session) ([]string, error) {
 		return nil, err
 	}
 	// A title spares a paid call for one.
-	args := []string{"opencode", "run", "--format", "json", "--auto", "--title", filepath.Base(s.dir), "--dir", s.dir, "--print-logs", "--log-level", "ERROR"}
-	if s.choice.BaseURL == "" {
-		args = s.withModel(args...)
-	} else {
-		args = append(args, "--model", openCodeProvider+"/"+s.choice.Model)
-	}
+	args := s.withProvider("opencode", "run", "--format", "json", "--auto", "--title", filepath.Base(s.dir), "--dir", s.dir, "--print-logs", "--log-level", "ERROR")
 	if s.resumes == nil {
 		return args, nil
 	}

@@ -17,8 +17,10 @@ import (
 type program struct {
 	// mirrors says what its private home takes from the user's.
 	mirrors func(s *session) []home.Mirror
-	// environment points it at its private home, and at the choice's endpoint and key.
+	// environment points it at its private home.
 	environment func(s *session) []string
+	// provider returns the flags and variables that select the choice's model, endpoint and key.
+	provider func(s *session) (flags, env []string)
 	// arguments returns the command line of a headless run, which reads the prompt from stdin.
 	arguments func(ctx context.Context, s *session) ([]string, error)
 	// readEvent takes a line of stdout.
@@ -104,7 +106,7 @@ func (c *call) runProgram(ctx context.Context, prompt string) (string, error) {
 	worked := s.id != "" && (err == nil || s.usage().Tokens() > 0)
 	if c.interrupted = err != nil && (worked || c.interrupted); worked {
 		c.join(s.id)
-		c.conversation.Home = c.homeName()
+		c.conversation.Home, c.conversation.Model = c.homeName(), c.choice.Label()
 		if s.program.handOverAlways {
 			s.warn("cannot copy the conversation to your own "+c.backend.Title, s.handOver(ctx))
 		}
@@ -202,12 +204,18 @@ func (s *session) userFolder(variable, usual string) string {
 	return filepath.Join(s.agent.env.getenv("HOME"), usual)
 }
 
-// withModel adds the model, unless the program is to use its own default.
-func (s *session) withModel(args ...string) []string {
+// modelFlags is empty if the program is to use its own default.
+func (s *session) modelFlags() []string {
 	if s.choice.Model == "" {
-		return args
+		return nil
 	}
-	return append(args, "--model", s.choice.Model)
+	return []string{"--model", s.choice.Model}
+}
+
+// withProvider adds the provider's flags to a command line.
+func (s *session) withProvider(args ...string) []string {
+	flags, _ := s.program.provider(s)
+	return append(args, flags...)
 }
 
 // endpoint sets a program's own variables for the choice's key and address.

@@ -68,7 +68,7 @@ var realPrograms = []realProgram{{
 			"[mcp_servers.probe]\ncommand = '<mcp>'\n" + codexOffline,
 		".codex/auth.json": `{"auth_mode": "apikey", "OPENAI_API_KEY": "<key>"}`,
 	},
-	headless: withSubcommand("exec", "--skip-git-repo-check", "-m", "fake"),
+	headless: withSubcommand("exec", "--skip-git-repo-check"),
 }, {
 	subject: subject{name: "claude"}, model: "claude-sonnet-4-5",
 	settings: ".claude/settings.json", instructions: ".claude/CLAUDE.md", skills: ".claude/skills",
@@ -77,7 +77,7 @@ var realPrograms = []realProgram{{
 		".claude/settings.json":     `{"env": {"ANTHROPIC_BASE_URL": "<url>"}}`,
 		".claude/.credentials.json": `{"claudeAiOauth": {"accessToken": "<key>", "refreshToken": "unused", "expiresAt": 99999999999999, "scopes": ["user:inference"]}}`,
 	},
-	headless: withPrompt("--model", "claude-sonnet-4-5"),
+	headless: withPrompt(),
 }, {
 	subject: subject{name: "opencode", hidesRetryAfter: true}, model: "mine/fake", urlPath: "/v1",
 	settings: ".config/opencode/opencode.json", instructions: ".config/opencode/AGENTS.md", skills: ".config/opencode/skills",
@@ -86,7 +86,7 @@ var realPrograms = []realProgram{{
 			"provider": {"mine": {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "<url>"}, "models": {"fake": {}}}}}`,
 		".local/share/opencode/auth.json": `{"mine": {"type": "api", "key": "<key>"}}`,
 	},
-	headless: withSubcommand("run", "-m", "mine/fake"),
+	headless: withSubcommand("run"),
 }}
 
 // offline keeps the programs from waiting for servers that they cannot reach.

@@ -21,9 +21,9 @@ func init() {
 	}, &program{
 		mirrors: qwenMirrors,
 		environment: func(s *session) []string {
-			return append(s.endpoint("OPENAI_API_KEY", "OPENAI_BASE_URL"),
-				"QWEN_HOME="+s.home.Dir, "QWEN_RUNTIME_DIR="+s.home.Dir, "QWEN_SANDBOX=false", "QWEN_CODE_SUPPRESS_YOLO_WARNING=1", "NO_BROWSER=true")
+			return []string{"QWEN_HOME=" + s.home.Dir, "QWEN_RUNTIME_DIR=" + s.home.Dir, "QWEN_SANDBOX=false", "QWEN_CODE_SUPPRESS_YOLO_WARNING=1", "NO_BROWSER=true"}
 		},
+		provider:       qwenProvider,
 		arguments:      qwenArguments,
 		readEvent:      readQwenEvent,
 		transcript:     func(id string) string { return "projects/*/chats/" + id + ".jsonl" },
@@ -46,16 +46,21 @@ func qwenMirrors(s *session) []home.Mirror {
 			"memory.enableManagedAutoMemory": false, "memory.enableManagedAutoDream": false, "memory.enableAutoSkill": false,
 		},
 	}
-	if s.ownEndpoint() {
-		mirror.Overrides[authSetting] = "openai"
-	} else if s.key != "" && s.agent.env.getenv("OPENAI_BASE_URL") != "" {
+	if s.key != "" && s.agent.env.getenv("OPENAI_BASE_URL") != "" {
 		mirror.Defaults[authSetting] = "openai"
 	}
 	return []home.Mirror{mirror}
 }
 
+func qwenProvider(s *session) (flags, env []string) {
+	if flags = s.modelFlags(); s.ownEndpoint() {
+		flags = append(flags, "--auth-type", "openai")
+	}
+	return flags, s.endpoint("OPENAI_API_KEY", "OPENAI_BASE_URL")
+}
+
 func qwenArguments(_ context.Context, s *session) ([]string, error) {
-	args := s.withModel("qwen", "--approval-mode", "yolo", "--output-format", "stream-json")
+	args := s.withProvider("qwen", "--approval-mode", "yolo", "--output-format", "stream-json")
 	if s.resumes == nil {
 		return args, nil
 	}

@@ -70,6 +70,8 @@ type Conversation struct {
 	Dir     string `json:"dir,omitempty"`
 	// Home names the private folder in which a program keeps it.
 	Home string `json:"home,omitempty"`
+	// Model is the Label of the choice that a program last used for it.
+	Model string `json:"model,omitempty"`
 }
 
 // Turn is a prompt and its answer.

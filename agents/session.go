@@ -55,7 +55,8 @@ func (s *session) command(args ...string) sandbox.Command {
 	command := s.call.command(args...)
 	// MCP servers are often started through npx or uvx, which must be able to fill a cache.
 	command.Env = append(command.Env, "PWD="+s.dir, "NO_COLOR=1", "npm_config_cache="+s.home.Path("npm"), "UV_CACHE_DIR="+s.home.Path("uv"))
-	command.Env = append(command.Env, s.program.environment(s)...)
+	_, provider := s.program.provider(s)
+	command.Env = slices.Concat(command.Env, s.program.environment(s), provider)
 	command.Policy.NoNetwork = false // the model is beyond it
 	command.Policy.MemoryMB = 0      // the cap is sized for evaluations
 	command.Policy.Cache, command.Policy.SecretTemp = s.home.Dir, true

@@ -17,6 +17,8 @@ import (
 type Terminal struct {
 	Args []string
 	Dir  string
+	// Env adds KEY=VALUE entries. It may hold a key, so it must not be shown or written down.
+	Env []string
 	// Warning, if there is one, should be shown and confirmed before the command runs.
 	Warning string
 }
@@ -28,6 +30,9 @@ func (a *Agent) Terminal(ctx context.Context, conversation Conversation) (Termin
 	c := &call{Request: Request{Dir: conversation.Dir, ReadOnly: true}, agent: a, backend: backends[conversation.Backend], conversation: &conversation}
 	if c.backend.program == nil || strings.TrimSuffix(conversation.Home, "-key") != conversation.Backend {
 		return Terminal{}, fatal(remedy, "a conversation with the %s back end has no program to reopen it in", conversation.Backend)
+	}
+	if c.choice = a.config.Resolve("", conversation.Model); c.choice.Backend != conversation.Backend {
+		c.choice = a.config.Resolve(conversation.Backend, conversation.Model)
 	}
 	s, err := c.openSession(ctx, conversation.Home)
 	if err != nil {
@@ -44,7 +49,8 @@ func (a *Agent) Terminal(ctx context.Context, conversation Conversation) (Termin
 	} else if err != nil {
 		return Terminal{}, err
 	}
-	terminal := Terminal{Args: s.program.reopen(s.id), Dir: conversation.Dir}
+	flags, env := s.program.provider(s)
+	terminal := Terminal{Args: append(s.program.reopen(s.id), flags...), Dir: conversation.Dir, Env: env}
 	startup, err := home.ReadStartup(conversation.Dir)
 	if len(startup) > 0 {
 		terminal.Warning = "This folder holds settings that can run commands outside the sandbox: " + strings.Join(startup.Names(), ", ")
