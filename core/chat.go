@@ -15,8 +15,8 @@ import (
 func OpenAgent(p *project.Project) (*agents.Agent, error) { return lab.OpenAgent(p) }
 
 // Chat returns the command that reopens an experiment's last conversation in the
-// user's own terminal.
-func Chat(p *project.Project, run, seq int) (*exec.Cmd, error) {
+// user's own terminal. It first has confirm accept any warning about the folder.
+func Chat(p *project.Project, run, seq int, confirm func(warning string) error) (*exec.Cmd, error) {
 	reader, err := store.OpenReader(p.Root)
 	if err != nil {
 		return nil, err
@@ -42,10 +42,14 @@ func Chat(p *project.Project, run, seq int) (*exec.Cmd, error) {
 		return nil, err
 	}
 	terminal, err := agent.Terminal(context.Background(), *conversation)
+	if err == nil && terminal.Warning != "" {
+		err = confirm(terminal.Warning)
+	}
 	if err != nil {
 		return nil, err
 	}
 	command := exec.Command(terminal.Args[0], terminal.Args[1:]...)
 	command.Dir = terminal.Dir
+	command.Env = append(command.Environ(), terminal.Env...)
 	return command, nil
 }

@@ -3,9 +3,11 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 
 	"cultivar/core"
 	"cultivar/core/project"
@@ -17,7 +19,7 @@ type chatCommand struct {
 	Project    string `short:"p" help:"The project. The default is the one that holds the folder, or this one."`
 }
 
-func (k chatCommand) Run(*console) error {
+func (k chatCommand) Run(c *console) error {
 	p, dir, err := k.locate()
 	if err != nil {
 		return err
@@ -28,7 +30,7 @@ func (k chatCommand) Run(*console) error {
 	} else if err != nil {
 		return err
 	}
-	command, err := core.Chat(p, run, e.Seq)
+	command, err := core.Chat(p, run, e.Seq, c.confirm)
 	if err != nil {
 		return err
 	}
@@ -36,6 +38,16 @@ func (k chatCommand) Run(*console) error {
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
 	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
 	return command.Run()
+}
+
+func (c *console) confirm(warning string) error {
+	c.warn("%s\nGo on? [y/N]", warning)
+	var answer string
+	_, _ = fmt.Scanln(&answer) // no answer is a no
+	if !strings.HasPrefix(strings.ToLower(answer), "y") {
+		return errors.New("the conversation was not opened")
+	}
+	return nil
 }
 
 // locate returns the project and, if the argument is a folder, its absolute path.
