@@ -78,46 +78,12 @@ func (v *Vault) recoverWatch(file string) (Recovery, error) {
 		}
 		return Recovery{}, os.Remove(file)
 	}
-	if w.Rules.Outlives {
-		v.await(folder, w)
-		return Recovery{}, nil
-	}
 	w.index = &index{folder: folder}
 	result, err := w.Rollback()
 	if err != nil { // reported once, or it would stop every later run
 		err = errors.Join(err, os.Remove(file))
 	}
 	return Recovery{folder, result.Reverted}, err
-}
-
-func (v *Vault) await(folder string, w *Watch) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	v.waiting[folder] = w
-}
-
-// adopt returns the watch that waits for a folder, if there is one.
-func (v *Vault) adopt(i *index) *Watch {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	w := v.waiting[i.folder]
-	if w != nil {
-		delete(v.waiting, i.folder)
-		w.index = i
-	}
-	return w
-}
-
-// Waiting reports whether the folder has a watch, suspended or recovered, that the
-// next Watch will carry on.
-func (v *Vault) Waiting(folder string) bool {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	if len(v.waiting) == 0 {
-		return false
-	}
-	folder, err := resolve(folder)
-	return err == nil && v.waiting[folder] != nil
 }
 
 func removeIfDone(private string) error {

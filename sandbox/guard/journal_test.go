@@ -11,7 +11,7 @@ import (
 // TestMain doubles as an app that is killed in the middle of a watch.
 func TestMain(m *testing.M) {
 	if root := os.Getenv("GUARD_TEST_CRASH_IN"); root != "" {
-		rules := Rules{Mode: Open, NoExec: Patterns{"run.sh"}, LockParent: true, Outlives: os.Getenv("GUARD_TEST_OUTLIVES") != ""}
+		rules := Rules{Mode: Open, NoExec: Patterns{"run.sh"}, LockParent: true}
 		if _, err := New(filepath.Join(root, ".cultivar")).Watch(filepath.Join(root, "Branch1/exp"), rules); err == nil {
 			_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
 		}
@@ -20,9 +20,9 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func (l *lab) crash(env ...string) {
+func (l *lab) crash() {
 	app := exec.Command(os.Args[0])
-	app.Env = append(env, "GUARD_TEST_CRASH_IN="+l.root)
+	app.Env = []string{"GUARD_TEST_CRASH_IN=" + l.root}
 	if err := app.Run(); app.ProcessState.ExitCode() != -1 {
 		l.Fatalf("the app was not killed: %v", err)
 	}
@@ -68,18 +68,4 @@ func TestRecoverLeavesLiveWatchesAlone(t *testing.T) {
 	if left := list(filepath.Dir(l.vault.private), ""); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
-}
-
-func TestAWatchThatOutlivesTheAppCarriesOn(t *testing.T) {
-	l := newLab(t, t.TempDir())
-	before := l.state()
-	l.crash("GUARD_TEST_OUTLIVES=1")
-	l.sh("echo 1 > result; ln -sf result big.bin")
-	if recovered, err := l.vault.Recover(); len(recovered) > 0 || err != nil || !l.vault.Waiting(l.folder) {
-		t.Fatalf("got %+v, %v", recovered, err)
-	}
-	if result := l.call(anything, ":"); paths(result.Changed) != "result" || paths(result.Reverted) != "big.bin" {
-		t.Errorf("got %+v", result)
-	}
-	l.expect(before, "result")
 }

@@ -38,9 +38,6 @@ type Rules struct {
 	LockParent bool
 	// Logs opens the logs folder, for when output is streamed there during the watch.
 	Logs bool
-	// Outlives is for a process that survives the app, such as a cluster job: Recover
-	// leaves its folder alone, and the next Watch of that folder carries on.
-	Outlives bool
 }
 
 // Validate reports an unknown mode or a malformed pattern.

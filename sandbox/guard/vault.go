@@ -28,11 +28,10 @@ type Vault struct {
 	private string
 	held    *holdings
 
-	mu      sync.Mutex
-	lock    *flock.Flock
-	idle    []*index          // least recently used first
-	busy    map[string]bool   // by folder
-	waiting map[string]*Watch // watches whose process may still run, by folder
+	mu   sync.Mutex
+	lock *flock.Flock
+	idle []*index        // least recently used first
+	busy map[string]bool // by folder
 }
 
 // index is what the vault remembers of one folder. Whoever checked it out owns it.
@@ -49,7 +48,7 @@ func New(dir string) *Vault {
 	return &Vault{
 		dir: dir, kept: store(filepath.Join(dir, "contents")), private: private,
 		held: &holdings{store: heldIn(private), holders: map[string]int{}, unsynced: map[string]bool{}},
-		busy: map[string]bool{}, waiting: map[string]*Watch{},
+		busy: map[string]bool{},
 	}
 }
 

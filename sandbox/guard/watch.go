@@ -41,9 +41,6 @@ func (v *Vault) Watch(folder string, rules Rules) (*Watch, error) {
 	if err != nil {
 		return nil, err
 	}
-	if w := v.adopt(i); w != nil {
-		return w, nil
-	}
 	w := &Watch{journal: journal{Rules: rules}, vault: v, index: i, from: v.held.store}
 	if err := w.begin(); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot guard %s: %w", folder, err), w.end())
@@ -139,15 +136,6 @@ func (w *Watch) FinishWith(judge func(Change) Verdict) (Report, error) {
 		w.syncWork(result.Changed)
 	}
 	return result, errors.Join(err, w.end())
-}
-
-// Suspend lets go of a folder whose process is still running. The next Watch of it carries on.
-func (w *Watch) Suspend() {
-	w.stopFlush()
-	next := &Watch{journal: w.journal, vault: w.vault, file: w.file, from: w.from}
-	w.index.held = map[string]bool{} // never released, so its contents stay
-	w.vault.await(w.index.folder, next)
-	w.vault.checkIn(w.index)
 }
 
 // stopFlush reports whether the watch lasted long enough to be flushed.

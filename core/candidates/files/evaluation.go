@@ -8,7 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"cultivar/core/evaluate"
 	"cultivar/sandbox/guard"
@@ -42,36 +41,21 @@ func (k *Kind) Configure(options evaluate.Options) evaluate.Options {
 
 // Evaluate prepares the job's folder and scores it under guard. A candidate that alters
 // a protected file fails, and the file is restored. After an error the folder is as it
-// was before, unless a cluster may still be working in it.
+// was before.
 func (k *Kind) Evaluate(ctx context.Context, evaluator evaluate.Evaluator, job evaluate.Job) (evaluate.Result, error) {
 	seed, err := k.pinned()
 	if err != nil {
 		return evaluate.Result{}, err
 	}
-	if job.Handle == "" {
-		prepared, err := k.prepareAfresh(job.Dir)
-		if err != nil {
-			return evaluate.Result{}, err
-		} else if prepared.Rejection != "" {
-			return evaluate.Result{Cause: evaluate.CauseRejected, Error: prepared.Rejection}, nil
-		}
-		job.Candidate = []byte(prepared.Candidate)
+	prepared, err := k.Prepare(job.Dir)
+	if err != nil {
+		return evaluate.Result{}, err
+	} else if prepared.Rejection != "" {
+		return evaluate.Result{Cause: evaluate.CauseRejected, Error: prepared.Rejection}, nil
 	}
-	e := &evaluation{Kind: k, seed: seed, outputs: seed.outputs.get(), isBaseline: Candidate(job.Candidate) == k.baseline, written: written{}}
+	job.Candidate = []byte(prepared.Candidate)
+	e := &evaluation{Kind: k, seed: seed, outputs: seed.outputs.get(), isBaseline: prepared.Baseline, written: written{}}
 	return e.run(ctx, evaluator, job)
-}
-
-func (k *Kind) prepareAfresh(dir string) (Prepared, error) {
-	if k.vault.Waiting(dir) { // for a job that is not being reattached to after all
-		watch, err := k.vault.Watch(dir, guard.Rules{})
-		if err == nil {
-			_, err = watch.Rollback()
-		}
-		if err != nil {
-			return Prepared{}, err
-		}
-	}
-	return k.Prepare(dir)
 }
 
 // evaluation is one guarded run of the evaluator.
@@ -87,21 +71,13 @@ type evaluation struct {
 var anyOutput = guard.Rules{Mode: guard.Open, Logs: true}
 
 func (e *evaluation) run(ctx context.Context, evaluator evaluate.Evaluator, job evaluate.Job) (result evaluate.Result, err error) {
-	if e.watch, err = e.vault.Watch(job.Dir, guard.Rules{Outlives: job.Submitted != nil || job.Handle != ""}); err != nil {
+	if e.watch, err = e.vault.Watch(job.Dir, guard.Rules{}); err != nil {
 		return result, err
-	}
-	var onCluster atomic.Bool
-	onCluster.Store(job.Handle != "")
-	if submitted := job.Submitted; submitted != nil {
-		job.Submitted = func(handle string) error { onCluster.Store(true); return submitted(handle) }
 	}
 	e.running.Store(job.Dir, e)
 	result, err = evaluator.Evaluate(ctx, job)
 	e.running.Delete(job.Dir)
-	if err != nil && onCluster.Load() {
-		e.watch.Suspend()
-		return result, err
-	} else if err != nil {
+	if err != nil {
 		_, undoErr := e.watch.FinishWith(discardAllButLogs)
 		return result, errors.Join(err, undoErr)
 	}
