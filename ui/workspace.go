@@ -94,7 +94,7 @@ func (w *workspace) makeViews() {
 	})
 	w.results = results.New(results.Options{
 		Window: w.window, Do: w.do, Send: w.session.Send, OpenTerminal: w.openTerminal, ShowRun: w.session.Show,
-		Start: w.run, Branch: w.branch, ShowFiles: w.showFiles, OnSelect: w.selectedInResults,
+		Start: w.run, Branch: w.branch, Permit: w.permit, ShowFiles: w.showFiles, OnSelect: w.selectedInResults,
 	})
 	w.files = files.New(files.Options{
 		Window: w.window, Do: w.do, Project: func() *project.Project { return w.project }, OpenTerminal: w.openTerminal,

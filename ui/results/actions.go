@@ -23,7 +23,7 @@ func (d *detail) newActions() fyne.CanvasObject {
 	a := &d.actions
 	a.branch = style.NewButton("Branch", style.IconBranch, d.askBranch).WithTip("Start a new run from this experiment")
 	a.note = style.NewButton("Note", style.IconEdit, d.askNote).WithTip("Add a note, or a hint for the next step")
-	a.again = style.IconButton(style.IconRefresh, "Evaluate again", d.evaluateAgain)
+	a.again = style.IconButton(style.IconRefresh, "Evaluate again", func() { d.view.options.Permit(d.evaluateAgain) })
 	a.terminal = style.IconButton(style.IconTerminal, "Open in terminal", func() {
 		d.inFolder(func(dir string) { d.view.options.OpenTerminal(dir) })
 	})
@@ -48,7 +48,7 @@ func (d *detail) moreActions() []*fyne.MenuItem {
 	copyText := func(text string) func() { return func() { fyne.CurrentApp().Clipboard().SetContent(text) } }
 	return []*fyne.MenuItem{
 		{Label: "Show in Files", Action: func() { d.inFolder(d.view.options.ShowFiles) }},
-		{Label: "Continue the Conversation", Disabled: !e.resumable, Action: d.continueConversation},
+		{Label: "Continue the Conversation", Disabled: !e.resumable, Action: func() { d.view.options.Permit(d.continueConversation) }},
 		fyne.NewMenuItemSeparator(),
 		{Label: "Copy the Name", Action: copyText(e.ID)},
 		{Label: "Copy the Candidate", Disabled: d.view.project.Candidate.Kind == "files", Action: copyText(figure.Text(e.Candidate))},
@@ -130,9 +130,12 @@ func keepIfLost(err error, text string) {
 
 func (d *detail) askBranch() {
 	e, name, hint := d.shown, style.NewEntry("", "Optional"), newTextArea("What this branch should explore")
-	form := style.Column(style.Margin, style.Field("Name", name, ""), style.Field("Hint", hint, "A new run starts from a copy of this experiment's files."))
+	form := style.Column(style.Margin, style.Field("Hint", hint, "A new run starts from a copy of this experiment's files."))
+	if e.onLadder() {
+		form.Add(style.Field("Name", name, ""))
+	}
 	style.ShowDialog(d.view.options.Window, "Branch from "+e.ID, style.DialogWidth, form, style.Cancel, style.Choice{Label: "Start", Do: func() {
-		p, err := branched(d.view.project, e.Dir, name.Text, hint.Text)
+		p, err := branched(d.view.project, e, strings.TrimSpace(name.Text), strings.TrimSpace(hint.Text))
 		if style.ShowError(d.view.options.Window, "Cannot branch from here", err); err == nil {
 			d.view.options.Branch(p)
 		}
@@ -140,9 +143,17 @@ func (d *detail) askBranch() {
 	d.view.options.Window.Canvas().Focus(hint)
 }
 
-func branched(p *project.Project, dir, name, hint string) (_ *project.Project, err error) {
-	for _, field := range [][2]string{{"mode", "new"}, {"parent_exp", dir}, {"branch_name", name}, {"branch_hint", hint}} {
-		if p, err = p.With(strings.TrimSpace(field[1]), field[0]); err != nil {
+func (e *evidence) onLadder() bool { return e.snapshot.Run.Branch != 0 || e.snapshot.Run.Imported }
+
+// branched returns a copy of the project that starts from an experiment: as a
+// new branch of a ladder or, since a population has none, as its seed.
+func branched(p *project.Project, e *evidence, name, hint string) (_ *project.Project, err error) {
+	changes := [][2]string{{"mode", "new"}, {"parent_exp", e.Dir}, {"branch_name", name}, {"branch_hint", hint}}
+	if !e.onLadder() {
+		changes = [][2]string{{"candidate.seed", e.Dir}, {"task", strings.TrimSpace(p.Task + "\n\n" + hint)}}
+	}
+	for _, change := range changes {
+		if p, err = p.With(change[1], strings.Split(change[0], ".")...); err != nil {
 			return nil, err
 		}
 	}

@@ -23,6 +23,8 @@ type Options struct {
 	// Start runs the project, and Branch begins a new run of a changed copy of it.
 	Start  func()
 	Branch func(*project.Project)
+	// Permit goes on once the user trusts the project to run its commands.
+	Permit func(next func())
 	// ShowRun asks for snapshots of another run.
 	ShowRun      func(run int)
 	OpenTerminal func(dir string, command ...string)

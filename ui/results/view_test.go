@@ -43,6 +43,7 @@ func newRig(tb testing.TB, record *reporttest.Record) *rig {
 		Send:         func(c core.Command) error { r.sent <- c; return nil },
 		Start:        func() { log("start") },
 		Branch:       func(p *project.Project) { log("branch from ", p.ParentExp, ": ", p.BranchHint) },
+		Permit:       func(next func()) { log("permit"); next() },
 		ShowRun:      func(run int) { log("run ", run) },
 		OpenTerminal: func(dir string, _ ...string) { log("terminal in ", filepath.Base(dir)) },
 		OnSelect:     func(*store.Experiment) {},
@@ -257,12 +258,22 @@ func TestActions(t *testing.T) {
 	typeInto("What this branch", "try kernels")
 	r.press("Start")
 	r.press("Open in terminal")
-	r.loop.Until("the terminal opens", func() bool { return len(r.asked) == 2 })
-	expect(t, fmt.Sprint(r.asked), "[branch from Branch1/exp1.2.3: try kernels terminal in exp1.2.3]")
+	r.loop.Until("the terminal opens", func() bool { return len(r.asked) == 3 })
+	expect(t, fmt.Sprint(r.asked), "[permit branch from Branch1/exp1.2.3: try kernels terminal in exp1.2.3]")
 
 	r.SetReadOnly(true)
 	a := r.detail.actions
 	expect(t, a.note.Disabled() && a.branch.Disabled() && a.again.Disabled() && !a.terminal.Disabled(), true)
+}
+
+func TestAPopulationBranchesFromANewSeed(t *testing.T) {
+	record := reporttest.Ladder(t)
+	record.Run.Branch = 0
+	r := newRig(t, record).update()
+	p, err := branched(r.project, r.detail.shown, "", "Try kernels.")
+	record.Must(err)
+	expect(t, string(p.Candidate.Raw), `{"seed":"Branch1/exp1.2.3"}`)
+	expect(t, p.Task, r.project.Task+"\n\nTry kernels.")
 }
 
 func TestExportCopiesAndNeverReplaces(t *testing.T) {

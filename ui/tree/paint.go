@@ -59,6 +59,11 @@ func (t *Tree) Paint(scene *camera.Scene) {
 		p.highlights() // again, since the nodes are so dense that they hide it
 	}
 	p.rings()
+	for _, seq := range visible {
+		if t.hasKnob(seq) {
+			p.knob(seq)
+		}
+	}
 	p.legend()
 }
 
@@ -89,7 +94,7 @@ func (p painter) bands() {
 		p.scene.Outline(box, max(14*p.Zoom, 3), 1, faded(ink, 0.45))
 		// A name may fill the gap above its band, or else the room to its left.
 		name, font := cmp.Or(b.name, "Other"), camera.Font{Size: style.CaptionSize, Color: ink, Style: fyne.TextStyle{Bold: true}}
-		if bandGap*p.Zoom >= 18 || box.Min.X < 50 && box.Height() > 40 {
+		if i == 0 || bandGap*p.Zoom >= 18 || box.Min.X < 50 && box.Height() > 40 {
 			p.scene.Text(fyne.NewPos(max(box.Min.X, 0)+4, max(box.Min.Y-10, min(10, box.Max.Y-10))), plot.Shorten(name, 40), font)
 		} else if box.Height()+bandGap*p.Zoom >= 14 {
 			font.Align, font.Size = fyne.TextAlignTrailing, 10.5
@@ -288,7 +293,6 @@ func (p painter) card(seq int32) {
 	}
 	p.scene.Text(fyne.NewPos(left, middle-8*z), camera.Shorten(e.ID, room, name), name)
 	p.retired(e, box)
-	p.knob(seq, box)
 }
 
 // hasKnob reports whether a node shows its folding knob.
@@ -297,11 +301,8 @@ func (t *Tree) hasKnob(seq int32) bool {
 	return t.Zoom >= cardZoom && n.children > 0 && (n.folded > 0 || seq == t.hovered || int(seq) == t.selected)
 }
 
-func (p painter) knob(seq int32, box camera.Rect) {
-	if !p.hasKnob(seq) {
-		return
-	}
-	_, at := ports(box)
+func (p painter) knob(seq int32) {
+	_, at := ports(p.body(seq))
 	radius, ink := knobRadius*p.Zoom, style.Color(style.Muted)
 	p.scene.Disc(at, radius, style.Color(style.Card))
 	p.scene.Outline(camera.Around(at, radius), radius, 1, ink)

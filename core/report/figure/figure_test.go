@@ -52,6 +52,17 @@ func TestOnlyConfirmedFeasibleScoresLeadEachBranch(t *testing.T) {
 	expect(t, layer(t, Fitness, s, "Branch2"), "0:0.41 3:0.43 6:0.43")
 }
 
+func TestABranchStartsFromItsParentWithoutChartingItsAncestors(t *testing.T) {
+	s := Source{Snapshot: &store.Snapshot{Run: store.Run{Baseline: 1, Evaluations: 2}, Experiments: []*store.Experiment{
+		{Seq: 1, Status: store.StatusScored, Fitness: 9},
+		{Seq: 2, Status: store.StatusScored, Fitness: 1, Search: "Branch1", Inherited: true},
+		{Seq: 3, Status: store.StatusScored, Fitness: 5, Search: "Branch1", Inherited: true, Candidate: []byte("{}")}, // scored again
+		{Seq: 4, Status: store.StatusScored, Fitness: 4, Search: "Branch2", Evaluation: 2},
+	}}}
+	expect(t, layer(t, Fitness, s, "Best so far"), "0:5 2:4")
+	expect(t, layer(t, Fitness, s, "Unconfirmed or infeasible"), "")
+}
+
 func TestASparseRecordStillSpansEachSearch(t *testing.T) {
 	scored := func(seq int, search string, evaluation int, fitness float64) *store.Experiment {
 		return &store.Experiment{Seq: seq, Status: store.StatusScored, Search: search, Evaluation: evaluation, Fitness: fitness}

@@ -43,7 +43,7 @@ func searchesOf(s *store.Snapshot, along Measure) (searches []*search) {
 		return current
 	}
 	for _, e := range s.Experiments {
-		if e.Done() && e.Seq != s.Run.Baseline {
+		if e.Done() && !given(&s.Run, e) {
 			x := along.at(&s.Run, e)
 			find(e.Search, x).add(&s.Run, e, x)
 		}
@@ -93,23 +93,38 @@ func align(searches []*search) {
 	}
 }
 
-// line is the search's best so far, starting from the baseline.
-func (t *search) line(s *store.Snapshot) []plot.Point {
-	if baseline := s.At(s.Run.Baseline); baseline != nil && contends(&s.Run, baseline) {
-		t.best.offer(pointOf(baseline, 0, baseline.Fitness))
+// given reports whether a run began with an experiment: the baseline, or an ancestor of its branch.
+func given(run *store.Run, e *store.Experiment) bool {
+	return e.Seq == run.Baseline || e.Inherited && !run.Imported
+}
+
+// startingPoints are the scores that a run began with, and that still count.
+func startingPoints(s *store.Snapshot) (points []plot.Point) {
+	for _, e := range s.Experiments {
+		if given(&s.Run, e) && contends(&s.Run, e) {
+			points = append(points, pointOf(e, 0, e.Fitness))
+		}
+	}
+	return points
+}
+
+// line is the search's best so far, from the best of the starting points on.
+func (t *search) line(start []plot.Point) []plot.Point {
+	for _, p := range start {
+		t.best.offer(p)
 	}
 	return t.best.until(t.last)
 }
 
 func fitness(s Source) (*plot.Plot, error) {
 	p := &plot.Plot{X: s.Along.axis(s.Run), Y: fitnessAxis(s.Run.Maximize)}
-	searches := searchesOf(s.Snapshot, s.Along)
+	searches, start := searchesOf(s.Snapshot, s.Along), startingPoints(s.Snapshot)
 	var lines, beads []plot.Layer
 	doubted := plot.Layer{Name: "Unconfirmed or infeasible", Mark: plot.Rings, Ink: plot.Muted}
 	failed := plot.Layer{Name: "Failed", Mark: plot.Crosses, Ink: plot.Bad}
 	for i, t := range searches {
 		ink := plot.Ink(i)
-		lines = append(lines, plot.Layer{Name: s.lineName(s.Run, t, len(searches)), Mark: plot.Steps, Ink: ink, Points: t.line(s.Snapshot)})
+		lines = append(lines, plot.Layer{Name: s.lineName(s.Run, t, len(searches)), Mark: plot.Steps, Ink: ink, Points: t.line(start)})
 		beads = append(beads, plot.Layer{Mark: plot.Beads, Ink: ink, Points: t.best.steps})
 		p.Layers = append(p.Layers, plot.Layer{Mark: plot.Dots, Ink: ink, Points: t.trials})
 		doubted.Points, failed.Points = append(doubted.Points, t.doubted...), append(failed.Points, t.failed...)
@@ -144,9 +159,9 @@ func (s Source) lineName(run store.Run, t *search, searches int) string {
 // overlaid draws the best so far of the other runs, in the inks from first on.
 func (s Source) overlaid(first int) (layers []plot.Layer) {
 	for _, other := range s.Overlay {
-		searches := searchesOf(other, s.Along)
+		searches, start := searchesOf(other, s.Along), startingPoints(other)
 		for _, t := range searches {
-			line := t.line(other)
+			line := t.line(start)
 			for i := range line {
 				line[i].Seq = 0 // they are not this run's experiments
 			}

@@ -17,7 +17,7 @@ const Hostile = `=1+1 <script>alert("x")</script> | *bold* ![i](x) 学习率 С�
 func Ladder(tb testing.TB) *Record {
 	r := New(tb, `{"name": "Diabetes model", "task": "Raise the R² of the model in strategy.py.", "budget": {"evaluations": 40, "usd": 2},
 		"evaluator": {"command": "python3 train.py", "score": "python3 score.py", "direction": "max"}}`)
-	r.Run.Baseline, r.Run.Noise = 1, 0.004
+	r.Run.Baseline, r.Run.Branch, r.Run.Noise = 1, 2, 0.004
 	step := func(e store.Experiment, model string, notes ...store.Note) {
 		e.Dir, e.Candidate, e.Duration = e.Search+"/"+e.ID, fmt.Appendf(nil, `{"strategy.py":"%x"}`, sha256.Sum256([]byte(model))), 2*time.Second
 		if e.Search == "" {
