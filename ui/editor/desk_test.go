@@ -115,8 +115,13 @@ func (d *desk) mouse(at fyne.Position, button desktop.MouseButton, held fyne.Key
 func (d *desk) stroke(button desktop.MouseButton, held fyne.KeyModifier, points ...fyne.Position) {
 	d.hold(button, held, points...)
 	d.board.MouseUp(d.mouse(points[len(points)-1], button, held))
-	if len(points) > 1 {
+	switch {
+	case len(points) > 1:
 		d.board.DragEnd()
+	case button == desktop.MouseButtonSecondary:
+		d.board.TappedSecondary(&d.mouse(points[0], button, held).PointEvent)
+	default:
+		d.board.Tapped(nil)
 	}
 }
 

@@ -51,7 +51,11 @@ func TestEachGestureIsOneStep(t *testing.T) {
 		"duplicate":              {func(d *desk) { d.drag(d.at(270, -50), d.at(600, 50)); d.chord(command(fyne.KeyD)) }, chainWires + " a_2>b_2"},
 		"fold":                   {func(d *desk) { d.drag(d.at(270, -50), d.at(600, 50)); d.chord(command(fyne.KeyG)) }, "s>subloop subloop>e"},
 		"connect by keyboard":    {func(d *desk) { d.click(d.on("x")); d.keys(fyne.KeyC); d.pick("error"); d.pick("end") }, chainWires + " x.error>e"},
-		"tidy up":                {func(d *desk) { d.keys(fyne.KeyL) }, chainWires},
+		"context menu": {func(d *desk) {
+			d.stroke(desktop.MouseButtonSecondary, 0, d.onWire("b"))
+			d.keys(fyne.KeyDown, fyne.KeyDown, fyne.KeyReturn)
+		}, "s>a b>e"},
+		"tidy up": {func(d *desk) { d.keys(fyne.KeyL) }, chainWires},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := newDesk(t, chainNodes+" x:run_shell", chainWires)

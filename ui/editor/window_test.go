@@ -39,7 +39,7 @@ func TestIntegrationAWorkflowIsBuiltAndRunByMouseAndKeyboard(t *testing.T) {
 		})
 	}
 	const x, y = 360, 260 // on the canvas
-	screen.Do("sleep", 1, "mousemove", x, y, "sleep", 0.3, "click", "--repeat", 2, "--delay", 40, 1, "type", "start")
+	screen.Do("sleep", 1, "mousemove", x, y, "keydown", "ctrl", "click", 1, "keyup", "ctrl", "type", "start")
 	screen.Do("key", "Return")
 	until(1, "")
 	screen.Drag(x+96, y, x+200, y)
@@ -47,7 +47,7 @@ func TestIntegrationAWorkflowIsBuiltAndRunByMouseAndKeyboard(t *testing.T) {
 	screen.Do("key", "Return", "Return", "type", "echo it ran > "+outbox+"/proof")
 	screen.Do("key", "Escape")
 	until(2, "start>run_shell")
-	screen.Do("mousemove", x+200, y+200, "sleep", 0.3, "click", "--repeat", 2, "--delay", 40, 1, "type", "end")
+	screen.Do("mousemove", x+200, y+200, "keydown", "ctrl", "click", 1, "keyup", "ctrl", "type", "end")
 	screen.Do("key", "Return")
 	until(3, "start>run_shell")
 	screen.Drag(x+200+192, y, x+250, y+200)

@@ -42,7 +42,7 @@ type gesture interface {
 
 // MouseDown implements desktop.Mouseable.
 func (b *Board) MouseDown(press *desktop.MouseEvent) {
-	if b.gesture != nil {
+	if b.gesture != nil && press.Button != b.pointer.press.Button {
 		return
 	}
 	b.TakeFocus()
@@ -129,14 +129,21 @@ func (b *Board) follow() {
 // DragEnd implements fyne.Draggable.
 func (b *Board) DragEnd() { b.release() }
 
-// MouseUp implements desktop.Mouseable.
+// MouseUp ends only a pan. Fyne takes the focus away just
+// after it, so whatever may open a pop-up waits for DragEnd or a tap.
 func (b *Board) MouseUp(up *desktop.MouseEvent) {
-	switch {
-	case up.Button != b.pointer.press.Button:
-	case up.Button == desktop.MouseButtonSecondary && b.gesture == nil:
-		b.host.ShowMenu(up.AbsolutePosition)
-	default:
+	if _, panning := b.gesture.(*pan); panning && up.Button == b.pointer.press.Button {
 		b.release()
+	}
+}
+
+// Tapped implements fyne.Tappable.
+func (b *Board) Tapped(*fyne.PointEvent) { b.release() }
+
+// TappedSecondary implements fyne.SecondaryTappable.
+func (b *Board) TappedSecondary(tap *fyne.PointEvent) {
+	if b.gesture == nil {
+		b.host.ShowMenu(tap.AbsolutePosition)
 	}
 }
 
