@@ -202,6 +202,12 @@ func (e *Editor) Reveal(path workflow.Path) {
 
 // open goes into a node's body, or else to its settings.
 func (e *Editor) open(id string) {
+	if box := e.board.Diagram().Box(id); box.Node.Body == nil && box.Spec.NewBody != nil {
+		e.edit("Add a body", func(d *edit.Draft) error {
+			d.Update([]string{id}, func(node *workflow.Node) { node.Body = box.Spec.NewBody() })
+			return nil
+		})
+	}
 	if e.shownLevel().Node(id).Body != nil {
 		e.enter(e.level.Child(id))
 		e.Focus()

@@ -71,7 +71,7 @@ func TestPromptEditorOffersEarlierVariablesAndPreviews(t *testing.T) {
 	g.Node("a").Config["output_vars"], g.Node("b").Config["output_vars"] = "earlier", "later"
 	d := openDesk(t, styletest.New(t), newProject(t, g, ""))
 	d.click(d.on("ask"))
-	all[*widget.Select](d)[0].SetSelected("whitelist")
+	all[interface{ SetSelected(string) }](d)[0].SetSelected("whitelist")
 	d.tap("Open in a large editor")
 	var offered []string
 	for _, text := range all[*style.Text](d) {
@@ -158,8 +158,8 @@ func TestImport(t *testing.T) {
 	must(t, d.Import(file))
 	d.tap(inspector.MendAction)
 	d.expectWires("1>2")
-	if d.keys(fyne.KeyL); d.board.Diagram().Crowded() {
-		t.Fatal("nodes still overlap")
+	if d.board.Diagram().Crowded() {
+		t.Fatal("nodes that came without positions overlap")
 	}
 }
 

@@ -21,6 +21,9 @@ import (
 func (e *Editor) SetProject(p *project.Project) error {
 	sameProject := e.project != nil && e.project.File == p.File
 	graph, err := core.LoadWorkflow(p)
+	if err == nil {
+		edit.Unpile(e.catalog, graph)
+	}
 	if sameProject && (e.dirty || err == nil && e.unreadable == nil && sameFile(graph, e.Graph())) {
 		e.project = p
 		e.display()
@@ -155,6 +158,7 @@ func (e *Editor) Import(file string) error {
 	case e.unreadable != nil:
 		return errUnreadable
 	}
+	edit.Unpile(e.catalog, graph)
 	e.replace("Import", graph)
 	return nil
 }

@@ -11,6 +11,8 @@ import (
 
 	"cultivar/core/jsonfile"
 	"cultivar/core/workflow"
+	"cultivar/core/workflow/workflowtest"
+	"cultivar/ui/style/styletest"
 )
 
 const primary = desktop.MouseButtonPrimary
@@ -109,6 +111,20 @@ func TestSelectingAndMoving(t *testing.T) {
 	d.expectSelected("a b e")
 	d.board.TypedShortcut(&fyne.ShortcutSelectAll{})
 	d.expectSelected("s a b e")
+}
+
+func TestManyNodesAreDraggedWithTheirWires(t *testing.T) {
+	d := openDesk(t, styletest.New(t), newProject(t, workflowtest.Large(60), ""))
+	d.board.TypedShortcut(&fyne.ShortcutSelectAll{})
+	d.stroke(primary, fyne.KeyModifierShift, d.on("n0"))
+	d.hold(primary, 0, d.on("n9"), d.on("n9").AddXY(30, 30))
+	for _, wire := range d.board.Diagram().Wires {
+		if wire.Points[len(wire.Points)-1] != d.box(wire.Edge.Target).Input().At {
+			t.Fatalf("%v was left behind", wire.Edge)
+		}
+	}
+	d.board.DragEnd()
+	d.expectOneStep()
 }
 
 func TestPanning(t *testing.T) {

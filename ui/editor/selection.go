@@ -91,6 +91,7 @@ func (e *Editor) paste() {
 		e.board.Say("The clipboard holds no nodes. Copy some, here or in another window, or the text of a workflow file.")
 		return
 	}
+	edit.Unpile(e.catalog, part)
 	at, _ := e.board.Pointer()
 	e.insert("Paste", part, layout.Snap(at))
 }

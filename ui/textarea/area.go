@@ -26,6 +26,7 @@ type Area struct {
 	Roomy bool
 
 	OnChanged func(string)
+	OnFocus   func()
 	OnEscape  func()
 	// OnScrollPast gets the wheel's events when there is no more to scroll.
 	OnScrollPast func(*fyne.ScrollEvent)
@@ -155,6 +156,9 @@ func (a *Area) Cursor() desktop.Cursor { return desktop.TextCursor }
 // FocusGained implements fyne.Focusable.
 func (a *Area) FocusGained() {
 	a.View.FocusGained()
+	if a.OnFocus != nil {
+		a.OnFocus()
+	}
 	a.Refresh()
 }
 

@@ -111,6 +111,20 @@ func (d *Draft) Arrange() {
 	}
 }
 
+// Unpile arranges each level that came without positions, and so has all its nodes in one place.
+// It changes g itself, which must not be in a Document yet.
+func Unpile(catalog workflow.Catalog, g *workflow.Graph) {
+	piled := len(g.Nodes) > 1
+	for _, node := range g.Nodes {
+		if piled = piled && node.Position == g.Nodes[0].Position; node.Body != nil {
+			Unpile(catalog, node.Body)
+		}
+	}
+	if piled {
+		(&Draft{Graph: g, catalog: catalog}).Arrange()
+	}
+}
+
 // PlaceAfter puts a node beside another, moving those beyond it along to make room.
 func (d *Draft) PlaceAfter(id, anchorID string) {
 	diagram := layout.Measure(d.catalog, d.Graph)

@@ -9,6 +9,9 @@ import (
 	"cultivar/core/workflow"
 )
 
+// ManyNodes is about how many can move at once with their wires still routed within a frame.
+const ManyNodes = 40
+
 // Diagram is one level of a graph, ready to draw.
 type Diagram struct {
 	Boxes  []*Box // in the graph's order, the last on top
@@ -57,7 +60,7 @@ func Measure(catalog workflow.Catalog, g *workflow.Graph) *Diagram {
 func New(catalog workflow.Catalog, g *workflow.Graph, earlier *Diagram) *Diagram {
 	d := Measure(catalog, g)
 	kept := d.undisturbed(earlier)
-	router := router{diagram: d}
+	router := router{diagram: d, effort: startingEffort}
 	wires := make([]Wire, len(g.Edges))
 	for i, edge := range g.Edges {
 		source, target := d.byID[edge.Source], d.byID[edge.Target]
@@ -83,6 +86,27 @@ func New(catalog workflow.Catalog, g *workflow.Graph, earlier *Diagram) *Diagram
 	return d
 }
 
+// Stretched returns the diagram for the same graph with some nodes moved. No
+// wire looks for a new way: each stays, moves with both its ends, or is a plain curve.
+func (d *Diagram) Stretched(catalog workflow.Catalog, moved *workflow.Graph) *Diagram {
+	next := Measure(catalog, moved)
+	for _, old := range d.Wires {
+		wire := &Wire{Edge: old.Edge, To: next.byID[old.Edge.Target].Input(), Points: old.Points}
+		wire.From, _ = next.byID[old.Edge.Source].Output(old.Edge.Label)
+		if by := minus(wire.From.At, old.From.At); distance(by, minus(wire.To.At, old.To.At)) > 0.01 {
+			wire.Points = Curve(wire.From, wire.To)
+		} else if by != (Point{}) {
+			wire.Points = make([]Point, len(old.Points))
+			for i, point := range old.Points {
+				wire.Points[i] = along(point, by, 1)
+			}
+		}
+		wire.Bounds = bounds(wire.Points)
+		next.Wires = append(next.Wires, wire)
+	}
+	return next
+}
+
 // undisturbed returns the earlier wires near which no box has come or gone.
 func (d *Diagram) undisturbed(earlier *Diagram) map[[2]Port]*Wire {
 	if earlier == nil {
@@ -95,6 +119,9 @@ func (d *Diagram) undisturbed(earlier *Diagram) map[[2]Port]*Wire {
 				changed = append(changed, box.Grow(Gap))
 			}
 		}
+	}
+	if len(changed) > 4*ManyNodes {
+		return nil
 	}
 	kept := make(map[[2]Port]*Wire, len(earlier.Wires))
 	for _, wire := range earlier.Wires {

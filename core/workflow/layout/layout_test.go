@@ -1,6 +1,7 @@
 package layout_test
 
 import (
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -112,6 +113,17 @@ func BenchmarkArrange1000(b *testing.B) {
 
 func BenchmarkRoute1000(b *testing.B) {
 	g := arranged(workflowtest.Large(1000))
+	for b.Loop() {
+		layout.New(catalog, g, nil)
+	}
+}
+
+// BenchmarkRouteTangle1000 is the worst case: every wire is long, and no two nodes line up.
+func BenchmarkRouteTangle1000(b *testing.B) {
+	g, random := workflowtest.Large(1000), rand.New(rand.NewPCG(1, 2))
+	for _, node := range g.Nodes {
+		node.Position = layout.Point{X: 9000 * random.Float64(), Y: 6000 * random.Float64()}
+	}
 	for b.Loop() {
 		layout.New(catalog, g, nil)
 	}

@@ -10,12 +10,19 @@ const (
 	clearance    = 6       // the least room between a wire and a node
 	bendCost     = 3 * Gap // the extra length that is worth one corner less
 	maxCrossings = 250_000 // of the streets searched for one wire
+	// A diagram may search this many crossings, and more for each wire. That bounds the time
+	// that a tangle takes; its other wires are plain curves.
+	startingEffort = 2_000_000
+	effortPerWire  = 1000
+	effortPerBox   = 20
+	effortPerStep  = 10
 )
 
 // router finds the way for wires. Detours follow streets that run beside the
 // nodes nearby, and are found by A*.
 type router struct {
 	diagram  *Diagram
+	effort   int // that is left
 	xs, ys   []float64
 	closed   []uint8 // for each crossing, a bit for each way out that is blocked
 	cost     []float32
@@ -32,7 +39,7 @@ func (r *router) route(wire *Wire, source, target *Box) {
 	faces := dot(ahead, wire.From.Way) > 0 && dot(ahead, wire.To.Way) < 0
 	roomy := math.Abs(ahead.X)-wire.From.LabelWidth() >= min(math.Abs(ahead.Y)/3, 2*Gap)
 	wire.Points = Curve(wire.From, wire.To)
-	if faces && roomy && r.clear(wire.Points, source, target) {
+	if r.effort += effortPerWire; r.effort < 0 || faces && roomy && r.clear(wire.Points, source, target) {
 		return
 	}
 	r.siblings = slices.DeleteFunc(slices.Clone(source.Outputs), func(port Port) bool { return !port.Wired || port == wire.From || port.Way.Y != 0 })
@@ -60,7 +67,9 @@ func (r *router) doorstep(port Port) Point {
 }
 
 func (r *router) clear(points []Point, source, target *Box) bool {
-	for _, box := range r.diagram.Within(bounds(points).Grow(clearance)) {
+	boxes := r.diagram.Within(bounds(points).Grow(clearance))
+	r.effort -= len(boxes)
+	for _, box := range boxes {
 		keepOut := box.Grow(clearance)
 		if box == source || box == target {
 			keepOut = box.Grow(-1)
@@ -84,7 +93,7 @@ func (r *router) survey(start, goal Point, area Rect) bool {
 	}
 	r.xs, r.ys = streets(r.xs, area.Left, area.Right), streets(r.ys, area.Top, area.Bottom)
 	crossings := len(r.xs) * len(r.ys)
-	if crossings > maxCrossings {
+	if r.effort -= min(crossings, maxCrossings) + effortPerBox*len(boxes); crossings > maxCrossings {
 		return false
 	}
 	r.closed, r.cost, r.parent = zeroed(r.closed, crossings), zeroed(r.cost, 4*crossings), zeroed(r.parent, 4*crossings)
@@ -149,6 +158,7 @@ func (r *router) search(start, goal Point, wire *Wire, area Rect) []Point {
 			slices.Reverse(path)
 			return path
 		}
+		r.effort -= effortPerStep
 		r.expand(state, goal)
 	}
 	return nil

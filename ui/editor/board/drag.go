@@ -50,21 +50,17 @@ func (g *carry) move(screen fyne.Position) {
 		return
 	}
 	g.by, g.into = by, nil
-	if moved, err := edit.Apply(b.catalog, b.graph, "", g.shift); err == nil {
-		if len(g.ids) == 1 && g.loose() {
-			b.drawOver(moved)
-			g.into = b.wireNear(workflow.Point{X: to.X + g.held.Width()/2, Y: to.Y + layout.Grid}, spliceReach, g.ids[0])
-		} else {
-			b.draw(moved)
-		}
+	moved, err := edit.Apply(b.catalog, b.graph, "", g.shift)
+	switch {
+	case err != nil:
+	case len(g.ids) == 1 && g.loose(): // routed wires would flee a node that is meant to land on them
+		b.diagram = b.settled.Stretched(b.catalog, moved)
+		g.into = b.wireNear(workflow.Point{X: to.X + g.held.Width()/2, Y: to.Y + layout.Grid}, spliceReach, g.ids[0])
+	case len(g.ids) > layout.ManyNodes:
+		b.diagram = b.settled.Stretched(b.catalog, moved)
+	default:
+		b.draw(moved)
 	}
-}
-
-// drawOver moves the nodes but leaves the wires, which would flee a node that is meant to land on them.
-func (b *Board) drawOver(g *workflow.Graph) {
-	diagram := layout.Measure(b.catalog, g)
-	diagram.Wires = b.diagram.Wires
-	b.diagram = diagram
 }
 
 func (g *carry) shift(d *edit.Draft) error {

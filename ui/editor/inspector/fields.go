@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/widget"
 
 	"cultivar/core/workflow"
 	"cultivar/core/workflow/edit"
@@ -50,7 +48,8 @@ func (f *form) register(input fyne.Focusable) {
 }
 
 func (f *form) check(field workflow.Field, on bool) fyne.CanvasObject {
-	check := &widget.Check{Text: field.Label, Checked: on, OnChanged: func(on bool) { f.set(field, on) }}
+	check := &tick{form: f}
+	check.Text, check.Checked, check.OnChanged = field.Label, on, func(on bool) { f.set(field, on) }
 	check.ExtendBaseWidget(check)
 	f.register(check)
 	return style.Pad(-style.Tight, -style.Tight, check)
@@ -62,7 +61,8 @@ func (f *form) choice(field workflow.Field, choices []string, chosen string) fyn
 	if field.Default == nil && !field.Required {
 		choices = append([]string{open}, choices...)
 	}
-	list := widget.NewSelect(choices, func(choice string) {
+	list := &menu{form: f}
+	list.OnChanged = func(choice string) {
 		switch {
 		case choice == open:
 			f.set(field, nil)
@@ -71,8 +71,9 @@ func (f *form) choice(field workflow.Field, choices []string, chosen string) fyn
 		default:
 			f.set(field, choice)
 		}
-	})
-	list.Selected, list.PlaceHolder = chosen, open
+	}
+	list.Options, list.Selected, list.PlaceHolder = choices, chosen, open
+	list.ExtendBaseWidget(list)
 	f.register(list)
 	return style.Outlined(list)
 }
@@ -118,45 +119,4 @@ func parse(kind workflow.FieldKind, text string) any {
 		return number
 	}
 	return text
-}
-
-// line is an entry that Escape and Enter leave.
-type line struct {
-	widget.Entry
-	leave func()
-}
-
-func (f *form) newLine(text, placeholder string, changed func(string)) *line {
-	l := &line{leave: f.host.Focus}
-	l.Text, l.PlaceHolder, l.OnChanged, l.OnSubmitted = text, placeholder, changed, func(string) { l.leave() }
-	l.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
-	l.ExtendBaseWidget(l)
-	f.register(l)
-	return l
-}
-
-func (l *line) TypedKey(key *fyne.KeyEvent) {
-	if key.Name == fyne.KeyEscape {
-		l.leave()
-	} else {
-		l.Entry.TypedKey(key)
-	}
-}
-
-// scrolling lets the wheel scroll the form while the pointer is over an entry, which would keep it.
-func (f *form) scrolling(entry fyne.CanvasObject) fyne.CanvasObject {
-	cover := &wheelCover{to: f.scroll}
-	cover.ExtendBaseWidget(cover)
-	return container.NewStack(entry, cover)
-}
-
-type wheelCover struct {
-	widget.BaseWidget
-	to fyne.Scrollable
-}
-
-func (c *wheelCover) Scrolled(scroll *fyne.ScrollEvent) { c.to.Scrolled(scroll) }
-
-func (c *wheelCover) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(container.NewStack())
 }

@@ -45,6 +45,7 @@ func (f *form) newArea(field workflow.Field, text string) *textarea.Area {
 func (f *form) longText(field workflow.Field, text string, heading *fyne.Container) fyne.CanvasObject {
 	area := f.newArea(field, text)
 	area.OnEscape, area.OnScrollPast = f.host.Focus, f.scroll.Scrolled
+	area.OnFocus = func() { f.reveal(area) }
 	f.register(area)
 	if mention(field.Kind, "name") != "" {
 		heading.Add(small(f.variablePicker(func(name string) { f.insert(area, mention(field.Kind, name)) })))
