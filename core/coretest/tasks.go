@@ -26,9 +26,8 @@ var CountdownSeed = Files{
 func Agent(edit string) Files {
 	return Files{"agent.sh": `prompt=$(cat); name=${PWD##*/}; read -r value < value.txt
 printf '%s\n=====\n' "$prompt" >> "$ROOT/out/$name.prompts"
-latest=${prompt##*one hypothesis}; latest=${latest##*150 words}
-case $latest in
-*"by editing"*|*"Correct value.txt"*|*"Make the change"*) echo "$name edit" >> "$ROOT/out/calls"; ` + edit + `;;
+case $(printf '%s' "$prompt" | tail -n 3) in
+*"You may change"*) echo "$name edit" >> "$ROOT/out/calls"; ` + edit + `;;
 *) echo "$name talk" >> "$ROOT/out/calls"; echo "Thoughts on $name";;
 esac
 `}

@@ -1,6 +1,7 @@
 package jsonfile
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -8,9 +9,15 @@ import (
 
 // Closest returns the name that word is probably a misspelling of, or "".
 func Closest(word string, names []string) string {
+	word = strings.ToLower(word)
 	closest, least := "", min(3, 1+len(word)/4)
 	for _, name := range names {
-		if distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(name)); distance < least {
+		lower := strings.ToLower(name)
+		distance := levenshtein.ComputeDistance(word, lower)
+		if distance == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(word))), slices.Sorted(slices.Values([]byte(lower)))) {
+			distance = 1 // two letters swapped are one slip
+		}
+		if distance < least {
 			closest, least = name, distance
 		}
 	}
