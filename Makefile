@@ -2,7 +2,8 @@
 
 GO ?= go
 VERSION := $(shell sed -n 's/^ *Version = "\(.*\)"/\1/p' FyneApp.toml)
-LDFLAGS := -X cultivar/ui/cli.Version=$(VERSION)
+LDFLAGS := -s -w -X cultivar/ui/cli.Version=$(VERSION)
+PARTS ?= desktop headless
 EXAMPLE ?= orbits
 PROJECT ?= $(HOME)/Cultivar/$(EXAMPLE)
 HAS_DISPLAY := $(or $(filter Darwin,$(shell uname)),$(DISPLAY),$(WAYLAND_DISPLAY))
@@ -41,6 +42,14 @@ lint:
 
 bench: deps
 	$(GO) test -p 1 -run '^$$' -bench . -timeout 2h ./...
+	@if command -v micromamba >/dev/null; then $(MAKE) bench-peers; fi
+
+# Runs the peers beside Cultivar. It needs micromamba, and takes a quarter of an hour.
+bench-peers:
+	@for script in .ci/peers/*.sh; do bash $$script || exit; done
+
+package: build
+	bash .ci/package.sh $(PARTS)
 
 clean:
 	rm -rf bin dist

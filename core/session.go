@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"sync"
+	"syscall"
 	"time"
 
 	"cultivar/agents/secret"
@@ -47,7 +49,7 @@ func startSession(start Start, console func(Line)) (*session, error) {
 			status = s.run()
 		})
 		if setup.close(); !going {
-			began <- err
+			began <- fmt.Errorf("%w%s", err, remedy(err))
 			return
 		}
 		if err != nil && status.Err == nil {
@@ -138,7 +140,7 @@ func (s *session) run() Status {
 		case stopped:
 			run.State, run.Message = store.Stopped, "It was stopped, and can be resumed."
 		case err != nil:
-			run.State, run.Message, status.Err = store.Failed, secret.Redact(err.Error()), err
+			run.State, run.Message, status.Err = store.Failed, secret.Redact(err.Error())+remedy(err), err
 		case spent == "" && reason != nil:
 			run.State, run.Message = store.Finished, *reason
 		default:
@@ -201,4 +203,15 @@ func unproductive(run store.Run) error {
 		return fmt.Errorf("nothing could be scored: all %d evaluations failed; the log and the report say why", run.Evaluations)
 	}
 	return nil
+}
+
+// remedy says what to do about a fault of the disk.
+func remedy(err error) string {
+	switch {
+	case errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT):
+		return "; free some disk space, then run again to resume"
+	case errors.Is(err, syscall.EROFS) || errors.Is(err, fs.ErrPermission):
+		return "; make it writable, then run again to resume"
+	}
+	return ""
 }

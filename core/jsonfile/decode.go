@@ -68,7 +68,10 @@ func (d decoder) value(place string, data []byte, target reflect.Value, unknown 
 	case reflect.Slice:
 		return d.list(place, data, target)
 	case reflect.Interface:
-		return json.Unmarshal(data, target.Addr().Interface())
+		if err := json.Unmarshal(data, target.Addr().Interface()); err != nil {
+			return &Problem{d.file, place, err.Error()}
+		}
+		return nil
 	default:
 		if err := setScalar(data, target); err != nil {
 			return d.mismatch(place, data, err.Error())
@@ -84,9 +87,14 @@ func (d decoder) fields(place string, members []Member, target reflect.Value, un
 			fields[name] = field.Index
 		}
 	}
+	seen := map[string]bool{}
 	for _, member := range members {
-		path := Join(place, member.Key)
-		if index, known := fields[strings.ToLower(member.Key)]; known {
+		path, name := Join(place, member.Key), strings.ToLower(member.Key)
+		if index, known := fields[name]; known {
+			if seen[name] {
+				return &Problem{d.file, path, "it appears twice, in different letter case; keep one"}
+			}
+			seen[name] = true
 			if err := d.value(path, member.Value, target.FieldByIndex(index), RefuseUnknown); err != nil {
 				return err
 			}

@@ -5,6 +5,7 @@ import (
 	stdjson "encoding/json" // its decoder mixes tokens and values
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/goccy/go-json"
 )
@@ -63,6 +64,9 @@ func Set(object []byte, path []string, value any) ([]byte, error) {
 		return nil, err
 	}
 	at := slices.IndexFunc(members, func(m Member) bool { return m.Key == path[0] })
+	if at < 0 && path[0] == strings.ToLower(path[0]) { // Decode reads a field in any letter case
+		at = slices.IndexFunc(members, func(m Member) bool { return strings.ToLower(m.Key) == path[0] })
+	}
 	if at < 0 {
 		if value == nil {
 			return object, nil

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/goccy/go-json"
+	"golang.org/x/sys/unix"
 )
 
 // ErrNoRecord means that the project has never been run.
@@ -30,11 +32,16 @@ func OpenReader(root string) (*Reader, error) {
 	if !Exists(root) {
 		return nil, ErrNoRecord
 	}
-	db, err := openDatabase(root, "mode=ro")
+	options := "mode=ro"
+	// SQLite cannot read beside a writer without writing, but here there can be no writer.
+	if _, err := os.Stat(recordPath(root) + "-wal"); err != nil && unix.Access(filepath.Dir(recordPath(root)), unix.W_OK) != nil {
+		options += "&immutable=1"
+	}
+	db, err := openDatabase(root, options)
 	if err != nil {
 		return nil, err
 	}
-	format, err := readFormat(root, db)
+	format, err := readFormat(root, db, true)
 	if err == nil && format == 0 {
 		err = ErrNoRecord
 	}

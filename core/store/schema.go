@@ -4,7 +4,9 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
+	"os"
 	"path/filepath"
 
 	"modernc.org/sqlite"
@@ -53,6 +55,8 @@ CREATE TABLE chain (
 );
 `
 
+const damageRemedy = "restore it from a backup, or move it away to start a new record; experiment folders stay as they are"
+
 const keyBits = 40
 
 func key(run, n int) int64 { return int64(run)<<keyBits | int64(n) }
@@ -65,9 +69,12 @@ func openDatabase(root, options string) (*sql.DB, error) {
 }
 
 // readFormat returns 0 for a record that has no tables yet.
-func readFormat(root string, db *sql.DB) (format int, err error) {
+func readFormat(root string, db *sql.DB, existed bool) (format int, err error) {
 	if err := db.QueryRow("PRAGMA user_version").Scan(&format); err != nil {
 		return 0, explain(root, err)
+	}
+	if logs, _ := fs.Glob(os.DirFS(filepath.Dir(recordPath(root))), "logs/run-*"); format == 0 && len(logs) > 0 && existed {
+		return 0, fmt.Errorf("%s: it is empty, although the project has been run; %s", recordPath(root), damageRemedy)
 	}
 	if format > Format {
 		return 0, &jsonfile.Problem{File: recordPath(root), Message: fmt.Sprintf(
@@ -82,14 +89,14 @@ func explain(root string, err error) error {
 	if !errors.As(err, &failure) {
 		return err
 	}
-	remedy := "check the disk, then run again to resume"
+	remedy := "check that the disk works and has room, then run again to resume"
 	switch failure.Code() & 0xff {
 	case sqlite3.SQLITE_FULL:
 		remedy = "free some disk space, then run again to resume"
 	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM:
 		remedy = "make the project's folder writable, or copy it to where it is"
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-		remedy = "restore it from a backup, or move it away to start a new record; experiment folders stay as they are"
+		remedy = damageRemedy
 	}
 	return fmt.Errorf("%s: %w; %s", recordPath(root), err, remedy)
 }

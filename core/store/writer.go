@@ -25,7 +25,7 @@ type Writer struct {
 // OpenWriter takes control of the project at root, creating its record if need be.
 func OpenWriter(root string) (*Writer, error) {
 	if err := os.MkdirAll(filepath.Dir(recordPath(root)), 0o755); err != nil {
-		return nil, fmt.Errorf("%w; make the project's folder writable, or copy it to where it is", err)
+		return nil, err
 	}
 	lock, err := acquire(root)
 	if err != nil {
@@ -43,10 +43,11 @@ func OpenWriter(root string) (*Writer, error) {
 }
 
 func (w *Writer) connect() (err error) {
+	_, absent := os.Stat(recordPath(w.root))
 	if w.db, err = openDatabase(w.root, "_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)"); err != nil {
 		return err
 	}
-	format, err := readFormat(w.root, w.db)
+	format, err := readFormat(w.root, w.db, absent == nil)
 	if err != nil {
 		return err
 	}
