@@ -101,7 +101,7 @@ func addSample(l *lab.Lab) (seq int, candidate any, err error) {
 func (s *setup) inScratch(console io.Writer, work func(*lab.Lab) error) error {
 	dir, err := os.MkdirTemp(s.Project.Root, ".trial-")
 	if err != nil {
-		return fmt.Errorf("%w; make the project's folder writable, or copy it to where it is", err)
+		return fmt.Errorf("%w%s", err, remedy(err))
 	}
 	defer os.RemoveAll(dir)
 	writer, err := store.OpenWriter(dir)

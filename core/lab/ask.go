@@ -21,6 +21,7 @@ import (
 
 const (
 	intentPrefix = "call "
+	replyName    = "reply"
 	rawKept      = 1 << 20
 	// mutePatience is how many calls may fail before the first answer.
 	mutePatience  = 3
@@ -49,40 +50,15 @@ type Reply struct {
 	Text         string          `json:"text"`
 	Value        json.RawMessage `json:"value,omitempty"`
 	Conversation string          `json:"conversation,omitempty"`
-}
-
-// intent is written down before a call, so that one cut short by a crash is charged.
-type intent struct {
-	Seq    int           `json:"seq"`
-	Node   string        `json:"node"`
-	Model  string        `json:"model"`
-	Tokens int           `json:"tokens"`
-	Price  *agents.Price `json:"price,omitempty"`
-}
-
-// chargeInterrupted charges each call that a crash cut short for its prompt, which
-// is all that is known of it.
-func chargeInterrupted(book *ledger.Book) error {
-	var intents []intent
-	err := book.EachCheckpoint(intentPrefix, func(_ string, state []byte) error {
-		intents = append(intents, intent{})
-		return json.Unmarshal(state, &intents[len(intents)-1])
-	})
-	for _, cut := range intents {
-		call := store.Call{Model: cut.Model, Tokens: cut.Tokens, Error: "a crash cut it short; only its prompt is counted"}
-		if cut.Price != nil {
-			call.USD = new(cut.Price.Of(agents.Usage{Input: cut.Tokens}))
-		}
-		err = cmp.Or(err, book.RecordCall(cut.Seq, cut.Node, call))
-	}
-	return cmp.Or(err, book.DropCheckpoints(intentPrefix))
+	// Folder is where it worked, relative to the project.
+	Folder string `json:"folder,omitempty"`
 }
 
 // Ask calls the project's agent, and undoes what the rules forbid it. A call that
 // fails leaves the folder as it was. The same Request after a crash returns the
 // reply that was paid for.
 func (l *Lab) Ask(ctx context.Context, request Request) (reply Reply, err error) {
-	if found, err := l.Ledger.Load(request.Key+"reply", &reply); found || err != nil {
+	if found, err := l.Ledger.Load(request.Key+replyName, &reply); found || err != nil {
 		return reply, err
 	}
 	if err := request.Rules.Validate(); err != nil {
@@ -101,15 +77,11 @@ func (l *Lab) Ask(ctx context.Context, request Request) (reply Reply, err error)
 	if err := cmp.Or(c.describe(), l.Ledger.Commit(c.declare)); err != nil {
 		return reply, fatal(ctx, err)
 	}
-	answer, report, failure := c.place(ctx)
-	err = l.Ledger.Commit(func(book *ledger.Book) (err error) {
-		reply, err = c.record(book, answer, report, failure)
-		return err
-	})
+	failure, err := c.place(ctx)
 	if err == nil && c.Dir != "" {
-		err = fatal(ctx, c.transcribe(answer, failure))
+		err = c.transcribe(failure)
 	}
-	return reply, cmp.Or(err, c.classify(ctx, failure))
+	return c.reply, cmp.Or(fatal(context.Background(), err), c.classify(ctx, failure))
 }
 
 // call is a Request on its way.
@@ -118,6 +90,8 @@ type call struct {
 	Request
 	agent     *agents.Agent
 	outgoing  agents.Request
+	answer    agents.Reply
+	reply     Reply
 	allowance ledger.Allowance
 	number    int    // among the run's calls
 	mute      bool   // the agent has never answered, and has had its chances
@@ -173,29 +147,40 @@ func (c *call) declare(book *ledger.Book) (err error) {
 	return book.Save(intentPrefix+c.Key+"\n", intent{c.Seq, c.Node, choice.Label(), tokens, choice.Price})
 }
 
-// place makes the call under guard.
-func (c *call) place(ctx context.Context) (answer agents.Reply, report guard.Report, err error) {
+// place makes the call under guard, and records it however it ends. Its edits stay
+// if and only if its reply is in the record.
+func (c *call) place(ctx context.Context) (failure, err error) {
+	recorded := false
+	record := func(report guard.Report) error {
+		if recorded = true; c.Files != nil && len(report.Changed) > 0 {
+			candidate, _ := c.Files.Read(c.Dir) // one that cannot be read is not the one that was scored
+			c.candidate = c.Files.Encode(candidate)
+		}
+		return c.Ledger.Commit(func(book *ledger.Book) error { return c.record(book, report, failure) })
+	}
 	if c.Dir == "" {
-		answer, err = c.agent.Call(ctx, c.outgoing)
-		return answer, report, err
+		c.answer, failure = c.agent.Call(ctx, c.outgoing)
+		return failure, record(guard.Report{})
 	}
 	watch, err := c.vault.Watch(c.Dir, c.Rules)
-	if err != nil {
-		return answer, report, ledger.Fatal{Err: err}
+	if err == nil {
+		if c.answer, failure = c.agent.Call(ctx, c.outgoing); failure == nil {
+			err = watch.Commit(record)
+		} else {
+			err = c.checkDisk()
+			_, undoing := watch.Rollback()
+			err = cmp.Or(err, undoing)
+		}
 	}
-	if answer, err = c.agent.Call(ctx, c.outgoing); err != nil {
-		_, undone := watch.Rollback()
-		return answer, report, cmp.Or(fatal(context.Background(), undone), err)
+	if !recorded {
+		failure = cmp.Or(failure, err)
+		err = cmp.Or(err, record(guard.Report{}))
 	}
-	report, err = watch.Finish()
-	if err == nil && c.Files != nil && len(report.Changed) > 0 {
-		candidate, _ := c.Files.Read(c.Dir) // one that cannot be read is not the one that was scored
-		c.candidate = c.Files.Encode(candidate)
-	}
-	return answer, report, fatal(context.Background(), err)
+	return failure, err
 }
 
-func (c *call) record(book *ledger.Book, answer agents.Reply, report guard.Report, failure error) (Reply, error) {
+func (c *call) record(book *ledger.Book, report guard.Report, failure error) error {
+	answer := c.answer
 	book.EndCall(c.allowance)
 	c.number = book.Run.Calls + 1
 	note := store.Call{
@@ -216,14 +201,17 @@ func (c *call) record(book *ledger.Book, answer agents.Reply, report guard.Repor
 		err = cmp.Or(err, book.RecordCall(c.Seq, c.Node, note))
 	}
 	c.mute = book.Run.Answered == 0 && book.Run.Calls >= mutePatience
-	reply := Reply{answer.Text, answer.Value, note.Conversation}
 	if failure != nil {
-		return reply, err
+		return err
+	}
+	c.reply = Reply{Text: answer.Text, Value: answer.Value, Conversation: note.Conversation}
+	if c.Dir != "" {
+		c.reply.Folder, _ = filepath.Rel(c.Project.Root, c.Dir) // both are absolute
 	}
 	if c.Reflects {
 		err = cmp.Or(err, book.Note(c.Seq, store.Note{Node: c.Node, Reflection: answer.Text}))
 	}
-	return reply, cmp.Or(err, c.noteReverted(book, c.Place, report.Reverted), c.unscore(book), book.Save(c.Key+"reply", reply))
+	return cmp.Or(err, c.noteReverted(book, c.Place, report.Reverted), c.unscore(book), book.Save(c.Key+replyName, c.reply))
 }
 
 // unscore takes away a score that no longer describes the experiment's files.

@@ -124,16 +124,6 @@ func (l *Lab) closeLater(closer io.Closer) {
 	l.closers = append(l.closers, closer)
 }
 
-func (l *Lab) recoverFolders() error {
-	recoveries, err := l.vault.Recover()
-	for _, recovery := range recoveries {
-		if len(recovery.Reverted) > 0 {
-			l.Logger(FromEngine, "").Infof("Undid interrupted work in %s: %s", recovery.Folder, guard.Describe(recovery.Reverted))
-		}
-	}
-	return err
-}
-
 // WithDeadline returns a context that also ends when the run's minutes are spent.
 func (l *Lab) WithDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(ctx)

@@ -116,6 +116,9 @@ func (l *Lab) runEvaluator(ctx context.Context, evaluator evaluate.Evaluator, e 
 		l.showQueued(e.Seq, false)
 		return result, cmp.Or(l.Ledger.Do(func(book *ledger.Book) error { return book.DropCheckpoints(handleName) }), context.Cause(ctx))
 	}
+	if err == nil && result.Failed() {
+		err = l.checkDisk()
+	}
 	result.Output, result.Error, result.Feedback = secret.Redact(result.Output), secret.Redact(result.Error), secret.Redact(result.Feedback)
 	return result, err
 }

@@ -5,7 +5,6 @@ import (
 	"path"
 	"strings"
 
-	"cultivar/agents"
 	"cultivar/sandbox/guard"
 )
 
@@ -38,7 +37,8 @@ func (c *call) attachments() (files, images []string, err error) {
 }
 
 // transcribe leaves the exchange in the experiment's folder, for people.
-func (c *call) transcribe(answer agents.Reply, failure error) error {
+func (c *call) transcribe(failure error) error {
+	answer := c.answer
 	var text strings.Builder
 	cost := "cost unknown"
 	if answer.USD != nil {

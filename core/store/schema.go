@@ -94,7 +94,7 @@ func explain(root string, err error) error {
 	case sqlite3.SQLITE_FULL:
 		remedy = "free some disk space, then run again to resume"
 	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM:
-		remedy = "make the project's folder writable, or copy it to where it is"
+		remedy = "make it writable, then run again to resume"
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
 		remedy = damageRemedy
 	}

@@ -34,7 +34,7 @@ func OpenWriter(root string) (*Writer, error) {
 	w := &Writer{lock: lock, statements: map[string]*sql.Stmt{}}
 	w.queries = queries{root, w.query}
 	if err := w.connect(); err != nil {
-		return nil, errors.Join(explain(root, err), w.Close())
+		return nil, errors.Join(err, w.Close())
 	}
 	if err := w.markInterrupted(); err != nil {
 		return nil, errors.Join(err, w.Close())
@@ -53,11 +53,11 @@ func (w *Writer) connect() (err error) {
 	}
 	if format == 0 {
 		if _, err := w.db.Exec(fmt.Sprintf("BEGIN; %s PRAGMA user_version = %d; COMMIT", schema, Format)); err != nil {
-			return err
+			return explain(w.root, err)
 		}
 	}
 	w.conn, err = w.db.Conn(context.Background())
-	return err
+	return explain(w.root, err)
 }
 
 // markInterrupted settles the runs that a dead controller left live.

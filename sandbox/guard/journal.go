@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -41,8 +42,9 @@ type Recovery struct {
 }
 
 // Recover rolls back the folders whose watch a crash interrupted. Watches of vaults
-// that are still open, in any process, are left alone.
-func (v *Vault) Recover() ([]Recovery, error) {
+// that are still open, in any process, are left alone, and so is the work in folders
+// whose Commit had been recorded.
+func (v *Vault) Recover(recorded ...string) ([]Recovery, error) {
 	var recovered []Recovery
 	var problems []error
 	for _, private := range list(filepath.Dir(v.private), "") {
@@ -51,7 +53,7 @@ func (v *Vault) Recover() ([]Recovery, error) {
 			continue
 		}
 		for _, file := range list(private, journalSuffix) {
-			recovery, err := v.recoverWatch(file)
+			recovery, err := v.recoverWatch(file, recorded)
 			if problems = append(problems, err); len(recovery.Reverted) > 0 {
 				recovered = append(recovered, recovery)
 			}
@@ -61,7 +63,7 @@ func (v *Vault) Recover() ([]Recovery, error) {
 	return recovered, errors.Join(problems...)
 }
 
-func (v *Vault) recoverWatch(file string) (Recovery, error) {
+func (v *Vault) recoverWatch(file string, recorded []string) (Recovery, error) {
 	w := &Watch{vault: v, file: file, from: heldIn(filepath.Dir(file))}
 	source, err := os.Open(file)
 	if err != nil {
@@ -79,7 +81,11 @@ func (v *Vault) recoverWatch(file string) (Recovery, error) {
 		return Recovery{}, os.Remove(file)
 	}
 	w.index = &index{folder: folder}
-	result, err := w.Rollback()
+	end := w.Rollback
+	if slices.Contains(recorded, folder) {
+		end = w.Finish
+	}
+	result, err := end()
 	if err != nil { // reported once, or it would stop every later run
 		err = errors.Join(err, os.Remove(file))
 	}

@@ -125,17 +125,35 @@ func revertAll(Change) Verdict { return Revert }
 // FinishWith undoes what the judge does not allow, and ends the watch. If that fails
 // the journal stays, for Recover to try again.
 func (w *Watch) FinishWith(judge func(Change) Verdict) (Report, error) {
+	return w.finish(judge, func(Report) error { return nil })
+}
+
+// Commit is Finish for work that counts only once it is recorded. If record fails,
+// everything is undone. After a crash, tell Recover whether it had succeeded.
+func (w *Watch) Commit(record func(Report) error) error {
+	_, err := w.finish(w.Rules.Judge, record)
+	return err
+}
+
+func (w *Watch) finish(judge func(Change) Verdict, record func(Report) error) (Report, error) {
 	if w.ended.Load() {
 		return Report{}, errors.New("the watch has already ended")
 	}
 	lasted := w.stopFlush()
 	result, err := w.Enforce(judge)
+	var unrecorded error
+	if err == nil {
+		if lasted {
+			w.syncWork(result.Changed)
+		}
+		if unrecorded = record(result); unrecorded != nil {
+			_, err = w.Enforce(revertAll)
+		}
+	}
 	if err != nil {
 		w.file, w.index.held = "", map[string]bool{} // leaves the journal and its contents
-	} else if lasted {
-		w.syncWork(result.Changed)
 	}
-	return result, errors.Join(err, w.end())
+	return result, errors.Join(unrecorded, err, w.end())
 }
 
 // stopFlush reports whether the watch lasted long enough to be flushed.

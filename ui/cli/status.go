@@ -128,7 +128,7 @@ func (c *console) summarize(p *project.Project, id int, withMessage bool) error 
 	}
 	if e := view.best; e != nil {
 		c.say("Best: %v (%s)", e.Fitness, e.ID)
-		if gist := report.Gist(e); gist != "" {
+		if gist := report.Gist(e); gist != "" && (view.Kind != "files" || e.Title != "") {
 			c.say("  %s", gist)
 		}
 		if e.Dir != "" {
