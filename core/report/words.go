@@ -102,10 +102,10 @@ func Gain(from, to float64, maximize bool) string {
 
 // Cost says what a run's calls cost. A price that is not known is never counted as nothing.
 func Cost(run store.Run) string {
-	switch known := plot.Dollars.Format(run.USD); {
-	case run.Unpriced == 0:
+	switch known := plot.Dollars.Format(run.USD); run.Unpriced {
+	case 0:
 		return known
-	case run.Unpriced == run.Calls:
+	case run.Calls:
 		return "unknown"
 	default:
 		return fmt.Sprintf("%s, plus %s of unknown cost", known, Count(run.Unpriced, "call"))

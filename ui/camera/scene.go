@@ -200,20 +200,3 @@ func (s *Scene) render(width, height int) image.Image {
 	}
 	return p.RGBA
 }
-
-// Shorten cuts text to a width, ending it with an ellipsis.
-func Shorten(text string, width float32, font Font) string {
-	letters := []rune(text)
-	keep := min(len(letters), int(width/font.Size*4)+1) // no letter is narrower than this
-	for candidate := text; keep > 0; keep-- {
-		if keep < len(letters) {
-			candidate = string(letters[:keep]) + "…"
-		}
-		measured := fyne.MeasureText(candidate, font.Size, font.Style).Width
-		if measured <= width {
-			return candidate
-		}
-		keep = min(keep, int(float32(keep)*width/measured)+2)
-	}
-	return ""
-}

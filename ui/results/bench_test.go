@@ -2,24 +2,18 @@ package results
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"runtime"
+	"strings"
 	"testing"
 	"time"
 
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/test"
-	"golang.org/x/sys/unix"
 
 	"cultivar/core/report/reporttest"
 	"cultivar/core/store"
 )
-
-// cpu reads a CPU clock, which other load on the machine does not inflate.
-func cpu(clock int32) time.Duration {
-	var now unix.Timespec
-	_ = unix.ClockGettime(clock, &now) // it fails only for an unknown clock
-	return time.Duration(now.Nano())
-}
 
 // paintTree does the tree's share of a frame on a dense screen.
 func (r *rig) paintTree() {
@@ -42,13 +36,13 @@ func BenchmarkReopen(b *testing.B) {
 				r := newRig(b, record)
 				runtime.GC()
 				b.StartTimer()
-				start := cpu(unix.CLOCK_PROCESS_CPUTIME_ID)
+				start := reporttest.ProcessCPU()
 				s, err := read(record.Project.Root, func(reader *store.Reader) (*store.Snapshot, error) { return reader.Snapshot(1) })
 				record.Must(err)
 				r.SetSnapshot(s)
 				r.settle()
 				r.paintTree()
-				spent += cpu(unix.CLOCK_PROCESS_CPUTIME_ID) - start
+				spent += reporttest.ProcessCPU() - start
 				if memory.Sys == 0 { // later rounds add windows of their own
 					runtime.ReadMemStats(&memory)
 				}
@@ -76,10 +70,10 @@ func BenchmarkLive(b *testing.B) {
 			feed := record.Reader.Follow(1)
 			var longest time.Duration
 			turn := func(work func()) {
-				start := cpu(unix.CLOCK_THREAD_CPUTIME_ID)
+				start := reporttest.ThreadCPU()
 				work()
 				r.paintTree()
-				longest = max(longest, cpu(unix.CLOCK_THREAD_CPUTIME_ID)-start)
+				longest = max(longest, reporttest.ThreadCPU()-start)
 			}
 			for b.Loop() {
 				next := time.Now().Add(100 * time.Millisecond)
@@ -95,4 +89,37 @@ func BenchmarkLive(b *testing.B) {
 			b.ReportMetric(longest.Seconds()*1000, "longest-cpu-ms")
 		})
 	}
+}
+
+// BenchmarkSelect reports the longest turn of the UI goroutine on selecting an
+// experiment with a prompt of 1 MB, ten cited passages and long notes.
+func BenchmarkSelect(b *testing.B) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	record, words := reporttest.Ladder(b), rand.New(rand.NewPCG(1, 2))
+	prose := func(count int) string {
+		var text strings.Builder
+		for range count {
+			fmt.Fprintf(&text, "w%d ", words.IntN(9999))
+		}
+		return text.String()
+	}
+	r := newRig(b, record).update()
+	var longest time.Duration
+	for b.Loop() {
+		notes := []store.Note{{Call: &store.Call{Reply: prose(170_000)}}, {Reflection: prose(500)}, {Prediction: &store.Prediction{Text: prose(200)}}}
+		for i := range 10 {
+			notes[2].Prediction.Cites = append(notes[2].Prediction.Cites, fmt.Sprint(i))
+			notes = append(notes, store.Note{Passages: []store.Passage{{ID: fmt.Sprint(i), Text: prose(250)}}})
+		}
+		e := record.Put(store.Experiment{}, notes...)
+		r.update().Select(e.Seq)
+		for !r.detail.reader.Idle() {
+			start := reporttest.ThreadCPU()
+			r.loop.Drain()
+			longest = max(longest, reporttest.ThreadCPU()-start)
+			time.Sleep(time.Millisecond)
+		}
+	}
+	b.ReportMetric(longest.Seconds()*1000, "longest-cpu-ms")
 }

@@ -12,16 +12,27 @@ import (
 	"cultivar/ui/style"
 )
 
-// maxBlocks bounds the widgets of one section, or one list of facts, so that none can stall the window.
-const maxBlocks = 40
+// Limits that keep an overview from stalling the window, which wraps text slowly.
+const (
+	maxBlocks   = 40   // in a section, or facts in a list
+	wrapBudget  = 2000 // characters in all
+	maxExcerpt  = 700
+	lastExcerpt = 90 // once the budget is spent
+)
 
-func sectionViews(sections []document.Section) (views []fyne.CanvasObject) {
+// overviewer turns one experiment's sections into widgets.
+type overviewer struct {
+	window  fyne.Window
+	wrapped int
+}
+
+func (o *overviewer) sections(sections []document.Section) (views []fyne.CanvasObject) {
 	for _, section := range sections {
 		column := style.Column(6)
 		if section.Title != "" {
 			column.Objects = append(column.Objects, style.Heading(section.Title))
 		}
-		column.Objects = append(column.Objects, bounded(section.Blocks, blockView)...)
+		column.Objects = append(column.Objects, bounded(section.Blocks, o.block)...)
 		views = append(views, column)
 	}
 	return views
@@ -37,21 +48,35 @@ func bounded[T any](items []T, view func(T) fyne.CanvasObject) (views []fyne.Can
 	return views
 }
 
-// blockView shows the kinds of block that report.Describe uses.
-func blockView(block document.Block) fyne.CanvasObject {
+// excerpt shows the start of a long text, with a link to all of it.
+func (o *overviewer) excerpt(text string, view func(string) fyne.CanvasObject) fyne.CanvasObject {
+	start := plot.Shorten(text, min(maxExcerpt, max(lastExcerpt, wrapBudget-o.wrapped)))
+	if o.wrapped += len(start); start == text {
+		return view(text)
+	}
+	more := style.NewPressable(style.Caption("Read all").In(style.Accent), func() {
+		style.ShowDialog(o.window, "The full text", 720, style.Excerpt(style.Prose(text), 380), style.Choice{Label: "Close"})
+	})
+	return style.Column(2, view(start), style.Row(0, more))
+}
+
+func paragraph(text string) fyne.CanvasObject { return style.NewParagraph(text, style.Foreground) }
+
+// block shows the kinds of block that report.Describe uses.
+func (o *overviewer) block(block document.Block) fyne.CanvasObject {
 	switch block := block.(type) {
 	case document.Subheading:
 		return style.NewText(string(block)).Sized(12).Bold().Elided()
 	case document.Paragraph:
-		return style.NewParagraph(string(block), style.Foreground)
+		return o.excerpt(string(block), paragraph)
 	case document.Remark:
-		return style.Help(string(block))
+		return o.excerpt(string(block), func(text string) fyne.CanvasObject { return style.Help(text) })
 	case document.Warning:
-		return style.Callout(style.Warning, string(block))
+		return o.excerpt(string(block), func(text string) fyne.CanvasObject { return style.Callout(style.Warning, text) })
 	case document.Code:
-		return codeView(block.Text)
+		return o.excerpt(block.Text, codeView)
 	case document.Facts:
-		return style.Column(3, bounded(block, factView)...)
+		return style.Column(3, bounded(block, o.fact)...)
 	default:
 		return layout.NewSpacer()
 	}
@@ -60,16 +85,16 @@ func blockView(block document.Block) fyne.CanvasObject {
 // codeView sets a formula or a molecule apart.
 func codeView(text string) fyne.CanvasObject {
 	look := widget.RichTextStyle{Inline: true, TextStyle: fyne.TextStyle{Monospace: true}}
-	code := widget.NewRichText(&widget.TextSegment{Text: plot.Shorten(text, 2000), Style: look})
+	code := widget.NewRichText(&widget.TextSegment{Text: text, Style: look})
 	code.Wrapping = fyne.TextWrapWord
 	return container.NewStack(style.Wash(style.Accent, style.Radius), style.Pad(style.Tight, style.Tight, code))
 }
 
-func factView(fact document.Fact) fyne.CanvasObject {
-	const nameWidth, short = 122, 24
+func (o *overviewer) fact(fact document.Fact) fyne.CanvasObject {
+	const nameWidth, short = 122, 26
 	var value fyne.CanvasObject = style.NewText(fact.Value).Elided()
 	if len(fact.Value) > short {
-		value = style.NewParagraph(fact.Value, style.Foreground)
+		value = o.excerpt(fact.Value, paragraph)
 	}
 	name := style.Sized(nameWidth, 0, container.NewVBox(style.NewText(fact.Name).In(style.Muted).Elided()))
 	return style.Frame(nil, nil, name, nil, value)

@@ -127,7 +127,8 @@ func (d *detail) present(e *evidence) {
 		d.showBadges()
 	}
 	if other || !reflect.DeepEqual(e.sections, old.sections) {
-		style.Replace(d.overview, append(sectionViews(e.sections), d.parents()...)...)
+		views := &overviewer{window: d.view.options.Window}
+		style.Replace(d.overview, append(views.sections(e.sections), d.parents()...)...)
 	}
 	if other {
 		d.scroll.ScrollToTop()

@@ -25,16 +25,15 @@ const (
 	maxFilesLooked = 2000
 )
 
-// imagesOf lists the pictures in an experiment's folder, following no link.
+// imagesOf lists the pictures in an experiment's folder, following no link. What cannot be read has none.
 func imagesOf(root string, e *store.Experiment) (names []string) {
 	if e.Dir == "" {
 		return nil
 	}
 	looked := 0
-	_ = fs.WalkDir(os.DirFS(filepath.Join(root, e.Dir)), ".", func(name string, entry fs.DirEntry, err error) error {
+	_ = fs.WalkDir(os.DirFS(filepath.Join(root, e.Dir)), ".", func(name string, entry fs.DirEntry, _ error) error {
 		switch looked++; {
-		case err != nil: // a folder that cannot be read shows no pictures
-		case looked > maxFilesLooked || len(names) == maxImages:
+		case entry == nil || looked > maxFilesLooked || len(names) == maxImages:
 			return fs.SkipAll
 		case entry.IsDir() && name != "." && (strings.HasPrefix(entry.Name(), ".") || strings.Count(name, "/") > 1):
 			return fs.SkipDir

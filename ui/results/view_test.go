@@ -175,6 +175,14 @@ func TestTheBestIsShownWithItsEvidence(t *testing.T) {
 	r.shows(r.detail.agent.text, "Improve strategy.py.")
 }
 
+func TestLongTextIsCutShortButCanBeReadInFull(t *testing.T) {
+	record := reporttest.Params(t)
+	record.Put(store.Experiment{}, store.Note{Reflection: strings.Repeat("word ", 900) + "end"})
+	r := newRig(t, record).update()
+	styletest.Tap(t, r.window, "Read all")
+	r.shows(find(r, func(*style.CodeView) bool { return true }), "end")
+}
+
 func TestDoubtsAboutAScoreAreShown(t *testing.T) {
 	r := newRig(t, reporttest.Ladder(t)).update()
 	for seq, warning := range map[int]string{3: "Not sealed", 4: "NameError", 6: "within the noise", 8: "no gain in 3 steps", 9: "cluster's queue"} {

@@ -98,7 +98,7 @@ func (p painter) bands() {
 			p.scene.Text(fyne.NewPos(max(box.Min.X, 0)+4, max(box.Min.Y-10, min(10, box.Max.Y-10))), plot.Shorten(name, 40), font)
 		} else if box.Height()+bandGap*p.Zoom >= 14 {
 			font.Align, font.Size = fyne.TextAlignTrailing, 10.5
-			p.scene.Text(fyne.NewPos(box.Min.X-6, box.Center().Y), camera.Shorten(name, box.Min.X-8, font), font)
+			p.scene.Text(fyne.NewPos(box.Min.X-6, box.Center().Y), style.Elide(name, box.Min.X-8, font.Size, font.Style), font)
 		}
 	}
 }
@@ -291,7 +291,7 @@ func (p painter) card(seq int32) {
 		room -= 12 * z
 		p.scene.Icon(camera.Box(box.Max.X-19*z, box.Min.Y+5*z, 12*z, 12*z), mark.glyph, style.Tint(mark.ink, opacity))
 	}
-	p.scene.Text(fyne.NewPos(left, middle-8*z), camera.Shorten(e.ID, room, name), name)
+	p.scene.Text(fyne.NewPos(left, middle-8*z), style.Elide(e.ID, room, name.Size, name.Style), name)
 	p.retired(e, box)
 }
 

@@ -186,10 +186,12 @@ func BenchmarkRefresh(b *testing.B) {
 	r := reporttest.Params(b)
 	r.Evolve("GA", 100_000)
 	s := Source{Snapshot: r.Snapshot()}
+	start := reporttest.ProcessCPU()
 	for b.Loop() {
 		p, _ := Fitness.Build(s)
 		if _, err := p.Draw(plot.View{Width: 840, Height: 280, Scale: 2, Theme: plot.Light}); err != nil {
 			b.Fatal(err)
 		}
 	}
+	b.ReportMetric((reporttest.ProcessCPU()-start).Seconds()*1000/float64(b.N), "cpu-ms/op")
 }

@@ -64,10 +64,11 @@ func (s *sheet) scatter(layer *Layer) {
 		opacity = min(1, opacity+0.4)
 	}
 	cell := radius * s.surface.grain()
-	if layer.Mark == Beads {
+	switch layer.Mark {
+	case Beads:
 		cell = radius / 2
-	} else if layer.Mark == Rings {
-		cell = radius * 4
+	case Rings, Crosses:
+		cell = radius * 2.5
 	}
 	columns, perCell := int(float64(s.box.Dx())/cell)+2, 1/cell
 	taken := make([]bool, columns*(int(float64(s.box.Dy())/cell)+2))
@@ -143,9 +144,10 @@ func (s *sheet) bars(layer *Layer) {
 
 func (s *sheet) strands(layer *Layer) {
 	width, opacity := 1.0, 0.55
-	if layer.Ink == Strong {
+	switch layer.Ink {
+	case Strong:
 		width, opacity = 2, 1
-	} else if layer.Ink == Muted {
+	case Muted:
 		opacity = 0.3
 	}
 	for points := layer.Points; len(points) > 0; {

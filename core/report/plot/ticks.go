@@ -67,7 +67,11 @@ func (a Axis) ticks(s Span, count float64) (ticks []chart.Tick) {
 		}
 	case s.Log && s.Max-s.Min > 1:
 		for _, value := range decades(s, count) {
-			add(value, Number(value, 4))
+			if a.Unit != Whole {
+				add(value, Number(value, 4))
+			} else if value >= 1 {
+				add(value, Whole.Format(value))
+			}
 		}
 	default:
 		low, high := s.Min, s.Max
