@@ -13,6 +13,7 @@ import (
 	"fyne.io/fyne/v2/app"
 	"fyne.io/fyne/v2/driver"
 
+	"cultivar/agents"
 	"cultivar/ui/prefs"
 	"cultivar/ui/style"
 )
@@ -43,6 +44,7 @@ func Run(projectPath string) error {
 		return explainNoWindow(projectPath)
 	}
 	if err == nil {
+		go adoptLoginPath()
 		err = style.Catch(desktop.Run)
 	}
 	if fault, ok := errors.AsType[*style.Panic](err); ok {
@@ -57,6 +59,13 @@ func newApp() fyne.App {
 	desktop := app.NewWithID(appID)
 	desktop.Settings().SetTheme(prefs.Theme())
 	return desktop
+}
+
+// adoptLoginPath can take seconds, which the window does not wait for.
+func adoptLoginPath() {
+	if err := agents.AdoptLoginPath(context.Background()); err != nil {
+		fyne.LogError("Cannot read the PATH of the login shell", err)
+	}
 }
 
 // hasSurface reports whether the system gave the window anything to draw on. If not, Fyne would wait forever.

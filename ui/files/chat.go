@@ -128,7 +128,7 @@ func (c *chat) answered(got answer, err error) {
 	c.stop()
 	switch text := got.reply.Text; {
 	case err != nil:
-		c.add(style.Callout(style.Failure, err.Error()))
+		c.add(style.Callout(style.Failure, style.Sentence(err)))
 	case len(text) > maxMarkdown:
 		c.add(style.Excerpt(style.Prose(text), 400))
 	default:

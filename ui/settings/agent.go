@@ -115,7 +115,7 @@ func withAgent[T any](p *Page, f form, outcome *fyne.Container, waiting string, 
 		return ask(ctx, agent)
 	}, func(answer T, err error) {
 		if err != nil {
-			p.say(outcome, style.Failure, err.Error())
+			p.say(outcome, style.Failure, style.Sentence(err))
 		} else {
 			p.say(outcome, style.Success, describe(answer))
 		}

@@ -152,7 +152,7 @@ func ShowError(window fyne.Window, title string, err error) {
 	if err == nil {
 		return
 	}
-	text := err.Error()
+	text := Sentence(err)
 	var body fyne.CanvasObject = NewParagraph(text, Foreground)
 	if caught, ok := errors.AsType[*Panic](err); ok {
 		text += "\n\n" + string(caught.Stack)

@@ -64,6 +64,15 @@ func Abridge(text string, most int) string {
 	return text
 }
 
+// Sentence writes an error for the window: with a capital, unless it begins with a name.
+func Sentence(err error) string {
+	text := err.Error()
+	if word, _, _ := strings.Cut(text, " "); word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" {
+		return strings.ToUpper(text[:1]) + text[1:]
+	}
+	return text
+}
+
 // Centred centres each line.
 func (p *Paragraph) Centred() *Paragraph { p.centred = true; return p }
 

@@ -74,5 +74,5 @@ func Show(window fyne.Window, do style.Dispatcher, title string, job Job, next f
 
 // Failure shows the start of an error, whose details the log has shown.
 func Failure(err error) fyne.CanvasObject {
-	return style.Callout(style.Failure, style.Abridge(err.Error(), 600))
+	return style.Callout(style.Failure, style.Abridge(style.Sentence(err), 600))
 }

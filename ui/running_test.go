@@ -1,0 +1,164 @@
+package ui
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"cultivar/core"
+	"cultivar/core/project"
+	"cultivar/core/store"
+	"cultivar/ui/style/styletest"
+)
+
+func TestAnExampleRunsFromTheWelcomePageAndIsReported(t *testing.T) {
+	d := newDesk(t)
+	d.begin("")
+	d.tap("Tune a script")
+	d.tap("Create and open")
+	p, err := d.workspace.project.With(5, "budget", "evaluations")
+	must(t, err)
+	must(t, p.Save())
+	d.tap("Run")
+	d.untilRun(1, store.Finished)
+	d.see("5 / 5 evaluations")
+	d.tap("Show it")
+	if best := d.workspace.selection(); d.workspace.current != resultsView || best == nil || best.Seq != d.workspace.state.Latest.Best {
+		t.Errorf("the selection is %v", best)
+	}
+
+	d.choose("File > Export Report > Web Page (HTML)…")
+	d.tap("Save")
+	d.see("Saved report.html")
+	if page, _ := os.ReadFile(p.Path("report.html")); !strings.Contains(string(page), "Tune a script") {
+		t.Errorf("the report is %.80q", page)
+	}
+	d.choose("File > Close Project")
+	d.see("~/Cultivar/tune")
+}
+
+func TestRunOnAFinishedRunOffersMoreOrAnother(t *testing.T) {
+	d := openDesk(t, quickSearch)
+	d.tap("Run")
+	d.untilRun(1, store.Finished)
+	d.tap("Run")
+	d.tap("Go on")
+	d.see("6 / 6 evaluations")
+	d.untilRun(1, store.Finished)
+	d.tap("Run")
+	d.tap("Start a new run")
+	d.untilRun(2, store.Finished)
+
+	d.write(project.ConfigName, strings.Replace(quickSearch, "1.5", "2.5", 1))
+	d.tap("Run")
+	d.see("what defines its scores has changed")
+	d.tap("Start a new run")
+	if d.untilRun(3, store.Finished); d.workspace.state.Latest.BestFitness != 2.5 {
+		t.Errorf("the new run is %+v", d.workspace.state.Latest)
+	}
+}
+
+func TestAProjectFromElsewhereAsksOnce(t *testing.T) {
+	d := newDesk(t)
+	d.write(project.ConfigName, quickSearch)
+	d.begin(d.dir)
+	d.tap("Run")
+	d.see("echo Best metric: 1.5")
+	if d.tap("Cancel"); store.Exists(d.dir) || core.Trusted(d.load()) {
+		t.Fatal("it ran without being trusted")
+	}
+	d.tap("Run")
+	d.tap("Trust it")
+	d.untilRun(1, store.Finished)
+	d.choose("Run > New Run")
+	d.untilRun(2, store.Finished)
+}
+
+func TestAPaidRunShowsItsCeilingFirst(t *testing.T) {
+	d := openDesk(t, `{"agent": {"backend": "command", "command": "cat"}, "budget": {"tokens": 5000}, "workflow": `+
+		inLine(`"type": "llm_generate", "config": {"user_template": "Hello"}`)+`}`)
+	d.tap("Run")
+	if d.see("Ceiling: 5000 tokens"); store.Exists(d.dir) {
+		t.Fatal("it started before it was confirmed")
+	}
+	d.tap("Start")
+	d.untilRun(1, store.Finished)
+}
+
+func TestMissingPackagesAreOffered(t *testing.T) {
+	d := openDesk(t, strings.Replace(quickSearch, "{", `{"python": {"packages": ["no-such-package"]}, `, 1))
+	d.tap("Run")
+	d.tap("Use my own…")
+	styletest.Fill(t, d.window, "Interpreter, or an environment's folder", "/nowhere/python")
+	d.tap("Use it")
+	if d.see("/nowhere/python"); d.load().Python.Interpreter != "/nowhere/python" || store.Exists(d.dir) {
+		t.Errorf("the config is %s", d.load().Raw)
+	}
+}
+
+func TestApprovalsNoticesAndVariablesReachAGoingRun(t *testing.T) {
+	d := openDesk(t, `{"global_vars": {"colour": "red"}, "workflow": `+inLine(
+		`"type": "approval", "config": {"message": "Paint it?"}`,
+		`"type": "notify", "config": {"message": "{colour}, {approval_comment}"}`,
+		`"type": "approval", "config": {"message": "Dry yet?"}`)+`}`)
+	d.tap("Run")
+	d.see("Paint it?")
+	d.showSettings()
+	d.tap("Variables")
+	styletest.Fill(t, d.window, "colour", "blue")
+	d.choose("File > Save")
+	styletest.Fill(t, d.window, "Paint it?", "two coats")
+	d.tap("Approve")
+	d.see("blue, two coats")
+	d.see("Dry yet?")
+	d.choose("Run > Stop")
+	d.untilRun(1, store.Stopped)
+}
+
+func TestLeavingPausesTheRunAndKeepsWorkInFlight(t *testing.T) {
+	d := openDesk(t, gatedSearch)
+	d.tap("Run")
+	d.see("waiting") // the console's last line
+	d.choose("File > Close Project")
+	d.tap("Pause and leave")
+	d.Until("the pause is under way", func() bool { return d.workspace == nil || d.workspace.phase.state == store.Paused })
+	d.write("gate/open", "")
+	d.see("Start with an example")
+	d.openPath(d.dir)
+	if d.untilRun(1, store.Stopped); d.workspace.state.Latest.Best == 0 {
+		t.Errorf("the evaluation in flight was lost: %+v", d.workspace.state.Latest)
+	}
+	d.tap("Resume")
+	d.untilRun(1, store.Finished)
+}
+
+func TestARunOfAnotherProcessIsFollowedReadOnly(t *testing.T) {
+	d := openDesk(t, gatedSearch)
+	other := core.NewEngine(nil)
+	defer other.Close()
+	must(t, other.Send(core.Start{Project: d.load()}))
+	d.see("Another process controls this run")
+	if now := d.workspace.phase; now.canRun() || now.canPause() || now.canStop() {
+		t.Errorf("the controls are enabled: %+v", now)
+	}
+	d.write("gate/open", "")
+	d.untilRun(1, store.Finished)
+	d.see("Gated has finished")
+}
+
+func TestResultsAndFilesShareOneSelection(t *testing.T) {
+	d := openDesk(t, quickSearch)
+	d.tap("Run")
+	d.untilRun(1, store.Finished)
+	w := d.workspace
+	second, third := w.state.Shown.At(2), w.state.Shown.At(3)
+	w.showExperiment(second.Seq)
+	d.tap("Files")
+	d.Until("the folder is selected", func() bool { return w.files.Dir() == w.project.Path(second.Dir) })
+	d.tap(filepath.Base(third.Dir))
+	if d.tap("Results"); w.selection() != third {
+		t.Errorf("%v is selected, want %s", w.selection(), third.ID)
+	}
+	d.Until("Results has it", func() bool { return w.results.Selected() != nil && w.results.Selected().Seq == third.Seq })
+}
