@@ -26,6 +26,7 @@ type Status struct {
 	Context   map[string]any
 	Questions []Question
 	Notices   []Notice // the latest few, with rising ids
+	Working   int      // nodes at work; a pause has taken hold once there are none
 	Err       error    // why the run failed
 }
 

@@ -99,7 +99,7 @@ func (s *session) withRecord(start Start, console func(Line), run func()) error 
 
 func (s *session) status() Status {
 	view := s.monitor.View()
-	status := Status{Run: s.lab.Ledger.Run(), Nodes: view.Nodes, Context: view.Context, Questions: view.Questions, Notices: view.Notices}
+	status := Status{Run: s.lab.Ledger.Run(), Nodes: view.Nodes, Context: view.Context, Questions: view.Questions, Notices: view.Notices, Working: view.Working}
 	if !status.Run.State.Live() { // only the last status says so, once the record is free
 		status.Run.State = store.Running
 	}

@@ -71,4 +71,8 @@ func (s *shell) settleRun(pauseLabel string, next func(), others ...style.Choice
 		append(append([]style.Choice{style.Cancel}, others...), pause)...))
 }
 
-func (w *workspace) running() bool { return w.state.Status.Run.State == store.Running }
+// running is also true of a paused run that still has work in flight.
+func (w *workspace) running() bool {
+	status := &w.state.Status
+	return status.Run.State == store.Running || status.Run.State == store.Paused && status.Working > 0
+}

@@ -61,6 +61,7 @@ func newHeader(w *workspace) *header {
 type phase struct {
 	state             store.State
 	foreign, starting bool
+	working           bool // a pause is waiting for work in flight
 }
 
 func (p phase) canRun() bool   { return !p.foreign && !p.starting && p.state != store.Running }
@@ -79,6 +80,8 @@ func (p phase) describe() (string, style.ColorName) {
 	switch {
 	case p.starting:
 		return "Starting", style.Running
+	case p.working:
+		return "Pausing", style.Warning
 	case p.state == "":
 		return "Ready", style.Muted
 	}

@@ -122,7 +122,7 @@ func TestLeavingPausesTheRunAndKeepsWorkInFlight(t *testing.T) {
 	d.see("waiting") // the console's last line
 	d.choose("File > Close Project")
 	d.tap("Pause and leave")
-	d.Until("the pause is under way", func() bool { return d.workspace == nil || d.workspace.phase.state == store.Paused })
+	d.Until("the pause is under way", func() bool { return d.workspace.phase.working })
 	d.write("gate/open", "")
 	d.see("Start with an example")
 	d.openPath(d.dir)

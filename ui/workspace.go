@@ -159,7 +159,10 @@ func (w *workspace) setState(state live.State) {
 	if before.Shown != nil && state.Shown.Run.ID != before.Shown.Run.ID {
 		w.selectedInResults(nil)
 	}
-	w.setPhase(phase{state: state.Latest.State, foreign: state.Foreign, starting: w.phase.starting})
+	w.setPhase(phase{
+		state: state.Latest.State, foreign: state.Foreign, starting: w.phase.starting,
+		working: state.Status.Run.State == store.Paused && w.running(),
+	})
 	w.header.setState(&state)
 	w.banners.update()
 	w.shell.tray.setStatus(w.header.state.Text + ": " + w.header.line.Text)

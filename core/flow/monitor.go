@@ -54,6 +54,8 @@ type View struct {
 	Context   map[string]any
 	Questions []Question
 	Notices   []Notice
+	// Working counts the nodes at work, leaving out those with a body and those that wait for an answer.
+	Working int
 }
 
 // Monitor lets a person watch the threads of a run and hold them between nodes.
@@ -84,7 +86,10 @@ func NewMonitor(debug bool, onPause func(paused bool)) *Monitor {
 func (m *Monitor) View() View {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	return View{maps.Clone(m.view.Nodes), m.view.Context, slices.Clone(m.view.Questions), slices.Clone(m.view.Notices)}
+	return View{
+		maps.Clone(m.view.Nodes), m.view.Context, slices.Clone(m.view.Questions), slices.Clone(m.view.Notices),
+		m.view.Working - len(m.view.Questions),
+	}
 }
 
 // SetPaused holds every thread before its next node, or lets them go.
@@ -167,14 +172,19 @@ func (m *Monitor) update(path workflow.Path, change func(*NodeActivity)) {
 	m.view.Nodes[path] = activity
 }
 
-func (m *Monitor) begin(path workflow.Path) (finish func(output string, err error)) {
-	began := time.Now()
+func (m *Monitor) begin(s *station) (finish func(output string, err error)) {
+	began, path, work := time.Now(), s.path, 0
+	if s.body == nil {
+		work = 1
+	}
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
+	m.view.Working += work
 	m.update(path, func(a *NodeActivity) { a.Active++ })
 	return func(output string, err error) {
 		m.mutex.Lock()
 		defer m.mutex.Unlock()
+		m.view.Working -= work
 		m.update(path, func(a *NodeActivity) {
 			a.Active--
 			a.Count++

@@ -200,7 +200,7 @@ func recoverable(err error) bool {
 
 // execute runs a node until it succeeds or has no retries left.
 func (r *Runner) execute(ctx context.Context, step *Step) (err error) {
-	finish := r.Monitor.begin(step.station.path)
+	finish := r.Monitor.begin(step.station)
 	defer func() { finish(step.output, err) }()
 	for retry, pause := 0, firstRetry; ; retry, pause = retry+1, min(2*pause, longestRetry) {
 		err = r.attempt(ctx, step)

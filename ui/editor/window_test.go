@@ -16,10 +16,7 @@ import (
 )
 
 func TestIntegrationAWorkflowIsBuiltAndRunByMouseAndKeyboard(t *testing.T) {
-	binary := filepath.Join(t.TempDir(), "cultivar")
-	if output, err := exec.Command("go", "build", "-o", binary, "cultivar").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	binary := screentest.Build(t)
 	outbox := t.TempDir()
 	p := newProject(t, &workflow.Graph{}, `, "sandbox": {"writable": ["`+outbox+`"]}`)
 	app := exec.Command(binary, p.Root)

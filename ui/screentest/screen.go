@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -19,6 +20,16 @@ type Screen struct {
 	tb  testing.TB
 }
 
+// Build compiles the program, and returns its path.
+func Build(tb testing.TB) string {
+	tb.Helper()
+	binary := filepath.Join(tb.TempDir(), "cultivar")
+	if output, err := exec.Command("go", "build", "-ldflags=-s", "-o", binary, "cultivar").CombinedOutput(); err != nil {
+		tb.Fatalf("%v\n%s", err, output)
+	}
+	return binary
+}
+
 // Start returns a display of the test's own.
 func Start(tb testing.TB) *Screen {
 	tb.Helper()
@@ -28,7 +39,7 @@ func Start(tb testing.TB) *Screen {
 		tb.Fatal(err)
 	}
 	s := &Screen{tb: tb}
-	s.keep(server)
+	s.Keep(server)
 	number, err := bufio.NewReader(output).ReadString('\n')
 	if err != nil {
 		tb.Fatal("Xvfb gave no display:", err)
@@ -37,7 +48,8 @@ func Start(tb testing.TB) *Screen {
 	return s
 }
 
-func (s *Screen) keep(program *exec.Cmd) {
+// Keep starts a program that ends with the test.
+func (s *Screen) Keep(program *exec.Cmd) {
 	if err := program.Start(); err != nil {
 		s.tb.Fatal(err)
 	}
@@ -53,7 +65,7 @@ func (s *Screen) keep(program *exec.Cmd) {
 func (s *Screen) Open(program *exec.Cmd, title string) {
 	s.tb.Helper()
 	program.Env = append(program.Env, s.Env)
-	s.keep(program)
+	s.Keep(program)
 	s.Do("search", "--sync", "--onlyvisible", "--name", title, "windowmove", "0", "0", "windowsize", "1280", "800", "windowfocus", "--sync")
 }
 
