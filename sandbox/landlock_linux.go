@@ -52,7 +52,7 @@ func (k landlock) probe() Report {
 	return Report{Name: fmt.Sprintf("Landlock, ABI %d", k.abi), Available: true, Protections: []Protection{
 		{ProtectWrites, true, writeLimit},
 		{ProtectReads, true, "names and sizes stay visible"},
-		protection(ProtectAttributes, k.filters == canAsk, "code written to evade the check can", "needs seccomp notifications"),
+		protection(ProtectAttributes, k.filters == canAsk, "deliberate evasion is possible", "needs seccomp notifications"),
 		protection(ProtectSignals, k.abi >= abiScopes, "", "needs Linux 6.12"),
 		protection(ProtectSockets, k.abi >= abiSockets, "", "needs Landlock ABI 9"),
 		protection(ProtectNetwork, k.filters >= canRefuse, "loopback is cut too", "needs seccomp on x86-64 or arm64"),

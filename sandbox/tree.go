@@ -81,7 +81,7 @@ func killAll(list func() []int) {
 // capMemory calls exceeded if the tree as a whole passes limit. It measures
 // memory in use, because a limit on address space breaks CUDA, Java and Go.
 func (t *tree) capMemory(ctx context.Context, limit int64, exceeded func()) {
-	const shortestPause, dutyCycle = 50 * time.Millisecond, 50
+	const shortestPause, longestPause, dutyCycle = 50 * time.Millisecond, 250 * time.Millisecond, 50
 	for pause := shortestPause; ; {
 		select {
 		case <-ctx.Done():
@@ -93,6 +93,6 @@ func (t *tree) capMemory(ctx context.Context, limit int64, exceeded func()) {
 			exceeded()
 			return
 		}
-		pause = min(max(shortestPause, dutyCycle*time.Since(began)), time.Second)
+		pause = min(max(shortestPause, dutyCycle*time.Since(began)), longestPause)
 	}
 }
