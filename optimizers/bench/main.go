@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -24,6 +25,7 @@ var (
 	algorithm = flag.String("algorithm", optimizers.Auto, "the strategy to judge")
 	workers   = flag.Int("workers", 1, "above 1, search asynchronously with this many proposals outstanding")
 	seeds     = flag.Int("seeds", 3, "runs of each method on each problem")
+	alone     = flag.Bool("alone", false, "run no peers, and give the results at their budgets")
 	tools     = flag.String("tools", ".tools", "the folder of the peers' environment and cached results")
 )
 
@@ -44,20 +46,39 @@ type bench struct {
 
 func main() {
 	flag.Parse()
+	chosen, err := regexp.Compile(*only)
+	check(err)
 	python := filepath.Join(*tools, "search-peers", "bin", "python")
 	for set := range strings.SplitSeq(*sets, ",") {
 		b := bench{peers: &script{python: python, file: "peers.py"}, models: &script{python: python, file: "models.py"}}
-		fmt.Printf("\n| %s | Evaluations | %s | Best peer, twice the budget | Median peer, same budget | Verdict |\n|---|---|---|---|---|---|\n", set, *algorithm)
-		for _, p := range halves[set] {
-			if regexp.MustCompile(*only).MatchString(p.name) {
-				b.judge(p)
-			}
+		problems := slices.DeleteFunc(slices.Clone(suite[set]), func(p problem) bool { return !chosen.MatchString(p.name) })
+		if *alone {
+			b.list(problems)
+		} else {
+			b.compare(set, problems)
 		}
-		fmt.Printf("\n%d cases: %d reach the best peer's result in half the budget, %d at the same budget, %d trail the median peer. At most %v of CPU per proposal.\n",
-			b.cases, b.doubled, b.matched, b.belowMedian, b.slowest.Round(time.Microsecond))
 		b.peers.close()
 		b.models.close()
 	}
+}
+
+func (b *bench) list(problems []problem) {
+	for _, p := range problems {
+		fmt.Print(p.name)
+		for _, mark := range []int{1, 3} {
+			fmt.Printf("; %.3g after %d", overSeeds(func(seed int) float64 { return b.own(p, seed, mark) }), marks[mark])
+		}
+		fmt.Println()
+	}
+}
+
+func (b *bench) compare(set string, problems []problem) {
+	fmt.Printf("\n| %s | Evaluations | %s | Best peer, twice the budget | Median peer, same budget | Verdict |\n|---|---|---|---|---|---|\n", set, *algorithm)
+	for _, p := range problems {
+		b.judge(p)
+	}
+	fmt.Printf("\n%d cases: %d reach the best peer's result in half the budget, %d at the same budget, %d trail the median peer. At most %v of CPU per proposal.\n",
+		b.cases, b.doubled, b.matched, b.belowMedian, b.slowest.Round(time.Microsecond))
 }
 
 func (b *bench) objective(p problem, seed int) objective {

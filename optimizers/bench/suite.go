@@ -37,8 +37,8 @@ func categories(n, levels int) optimizers.Box {
 
 var published = []float64{0.31, -0.42, 0.17, -0.08, 0.55, -0.27, 0.46, -0.61, 0.12, -0.35}
 
-// The defaults were chosen on the tuning half alone.
-var halves = map[string][]problem{
+// The defaults were chosen on the classic and tuning sets alone.
+var suite = map[string][]problem{
 	"classic": {
 		{name: "sphere 10", box: reals(10), f: sphere, bound: 5.12, optimum: published},
 		{name: "rosenbrock 10", box: reals(10), f: rosenbrock, bound: 5, optimum: published},
