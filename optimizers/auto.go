@@ -69,9 +69,9 @@ func newAuto(s Settings, box Box) Strategy[Point] {
 // each result matters most with few parameters and a small budget.
 func defaultBatch(box Box, budget int) int { return clip(max(len(box)/2, budget/100), 2, 8) }
 
-func (a *auto) batch() int { return a.Batch }
+func (a *auto) BatchSize() int { return a.Batch }
 
-func (a *auto) propose(p *Proposal[Point]) bool {
+func (a *auto) Propose(p *Proposal[Point]) bool {
 	for range 4 {
 		if a.step(p) {
 			return true
@@ -112,8 +112,7 @@ func (a *auto) advance() {
 	case a.Sweep != nil:
 		improved := best.Better(a.Swept)
 		a.Sweep, a.Swept = nil, best
-		// A descent that ended with hope left had stalled, not converged.
-		if improved || a.Descent.Hopeless == 0 {
+		if improved || a.Descent.cutShort() {
 			a.polish()
 			return
 		}
@@ -125,7 +124,7 @@ func (a *auto) advance() {
 	a.restart(a.Tickets + 1)
 }
 
-func (a *auto) absorb(trials []trial[Point]) {
+func (a *auto) Absorb(trials []trial[Point]) {
 	kept := min(keptObservations, keptCoordinates/len(a.box))
 	for i := range trials {
 		o := observe(&trials[i].Result)
@@ -161,15 +160,15 @@ func (a *auto) known(p Point) bool {
 
 func (a *auto) recent() []observation { return a.History[max(0, len(a.History)-20):] }
 
-func (a *auto) diversity() float64 {
+func (a *auto) Spread() float64 {
 	recent := a.recent()
 	return spread(len(recent), func(i, j int) float64 { return a.box.Distance(recent[i].Point, recent[j].Point) })
 }
 
-func (a *auto) describe(s *Snapshot) {
+func (a *auto) Describe(s *Snapshot) {
 	for _, o := range a.recent() {
 		s.Population = append(s.Population, o.Ref)
 	}
 }
 
-func (a *auto) state() any { return &a.autoState }
+func (a *auto) State() any { return &a.autoState }

@@ -221,7 +221,7 @@ func (b *breeder[C]) receive(trials []trial[C], into *stock[C]) {
 
 // migrate, when it is due, copies each island's best over the worst of the next.
 func (b *breeder[C]) migrate(s *stock[C]) {
-	if b.islands == 1 || s.Absorbed < b.interval*b.method.batch() {
+	if b.islands == 1 || s.Absorbed < b.interval*b.method.BatchSize() {
 		return
 	}
 	s.Absorbed = 0

@@ -16,7 +16,7 @@ const checkpointVersion = 1
 func (d *driver[C]) MarshalBinary() ([]byte, error) {
 	data := bytes.NewBuffer([]byte{checkpointVersion})
 	encoder := gob.NewEncoder(data)
-	for _, part := range []any{d.shape, &d.ledger, d.method.state()} {
+	for _, part := range []any{d.shape, &d.ledger, d.method.State()} {
 		if err := encoder.Encode(part); err != nil {
 			return nil, fmt.Errorf("saving the search: %w", err)
 		}
@@ -34,7 +34,7 @@ func (d *driver[C]) UnmarshalBinary(data []byte) error {
 	}
 	var shape string
 	var saved ledger[C]
-	state := reflect.ValueOf(d.method.state()).Elem()
+	state := reflect.ValueOf(d.method.State()).Elem()
 	restored := reflect.New(state.Type())
 	decoder := gob.NewDecoder(bytes.NewReader(data[1:]))
 	for _, part := range []any{&shape, &saved, restored.Interface()} {

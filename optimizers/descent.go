@@ -99,16 +99,20 @@ func (a *auto) descentLearn(o observation, operator string) {
 }
 
 // resize widens the region after a gain and narrows it after a loss. Where noise
-// drowns the differences within it, only a wider one can show the way.
+// or a plateau hides the differences within it, only a wider one can show the way.
 func (d *descent) resize(o observation, former Score, step float64) {
 	axes := float64(len(d.Axes))
 	patience := 0.6*axes + 2.5 // misses to halve the radius, and fewer as a stall goes on
 	shrink := math.Exp2(-(1 + 0.2*float64(d.Stalled)/patience) / patience)
 	d.Steps, d.Stalled, d.Missed = d.Steps+1, d.Stalled+1, !o.Score.Better(former)
+	tied := d.Missed && !former.Better(o.Score)
+	if (tied || d.Noisiness > noisyLimit/4) && d.Radius < 2*polishRadius*math.Sqrt(axes) {
+		d.Stalled += 2 // it is down to the grain of the objective, as of a test set's error rate
+	}
 	switch {
-	case d.Noisiness > noisyLimit:
+	case d.Noisiness > noisyLimit || tied:
 		d.Radius /= shrink
-	case d.Missed && (o.Ticket <= d.Overtaken || !former.Better(o.Score)): // says nothing, or a plateau
+	case d.Missed && o.Ticket <= d.Overtaken:
 	case o.Score.Failed:
 		d.Radius *= math.Sqrt(shrink)
 	case d.Missed:
@@ -119,6 +123,13 @@ func (d *descent) resize(o observation, former Score, step float64) {
 		d.Radius = max(d.Radius, min(step, d.Radius)*growth)
 	}
 	d.Radius = min(d.Radius, 2*wideRadius*math.Sqrt(axes))
+}
+
+// cutShort reports whether a closer look might still gain: the descent neither
+// converged nor came down to the noise.
+func (d *descent) cutShort() bool {
+	wide := d.Radius > 5*polishRadius*math.Sqrt(float64(len(d.Axes)))
+	return d.Hopeless == 0 && (wide || d.Noisiness < noisyLimit/20)
 }
 
 func (a *auto) spent() bool {

@@ -9,17 +9,17 @@ import (
 // method is the part of a strategy that is particular to it. The driver around
 // it keeps the tickets, the generations, the best ever and the checkpoints.
 type method[C any] interface {
-	// batch is the most proposals that the present generation may hold.
-	batch() int
-	// propose fills in a proposal whose Slot is its place in the generation, or
+	// BatchSize is the most proposals that the present generation may hold.
+	BatchSize() int
+	// Propose fills in a proposal whose Slot is its place in the generation, or
 	// returns false to wait for what is outstanding.
-	propose(p *Proposal[C]) bool
-	// absorb takes a whole generation in ticket order or, if async, one trial.
-	absorb(trials []trial[C])
-	diversity() float64
-	describe(s *Snapshot)
-	// state points to all that the method must remember, in exported fields.
-	state() any
+	Propose(p *Proposal[C]) bool
+	// Absorb takes a whole generation in ticket order or, if async, one trial.
+	Absorb(trials []trial[C])
+	Spread() float64
+	Describe(s *Snapshot)
+	// State points to all that the method must remember, in exported fields.
+	State() any
 }
 
 // individual is an evaluated candidate.
@@ -81,7 +81,7 @@ func newDriver[C any](s Settings, shape string) *driver[C] {
 }
 
 func (d *driver[C]) Ask() (Proposal[C], bool) {
-	if d.Asked >= d.method.batch() {
+	if d.Asked >= d.method.BatchSize() {
 		if !d.async {
 			return Proposal[C]{}, false
 		}
@@ -89,7 +89,7 @@ func (d *driver[C]) Ask() (Proposal[C], bool) {
 	}
 	at := len(d.Trials)
 	d.Trials = append(d.Trials, trial[C]{Proposal: Proposal[C]{Ticket: d.Tickets + 1, Generation: d.Generation, Slot: d.Asked}})
-	if !d.method.propose(&d.Trials[at].Proposal) {
+	if !d.method.Propose(&d.Trials[at].Proposal) {
 		d.Trials = d.Trials[:at]
 		return Proposal[C]{}, false
 	}
@@ -112,7 +112,7 @@ func (d *driver[C]) Tell(o Outcome[C]) {
 		answered := []trial[C]{*t}
 		d.Trials = slices.Delete(d.Trials, at, at+1)
 		d.hand(answered)
-	} else if d.Answered++; d.Answered == d.method.batch() {
+	} else if d.Answered++; d.Answered == d.method.BatchSize() {
 		d.hand(d.Trials)
 		d.Trials = d.Trials[:0]
 		d.Generation, d.Asked, d.Answered = d.Generation+1, 0, 0
@@ -131,7 +131,7 @@ func (d *driver[C]) hand(trials []trial[C]) {
 	for i := range trials {
 		d.challenge(&trials[i].Result)
 	}
-	d.method.absorb(trials)
+	d.method.Absorb(trials)
 }
 
 func (d *driver[C]) challenge(one *individual[C]) {
@@ -153,11 +153,11 @@ func (d *driver[C]) admit(o Outcome[C]) individual[C] {
 	return one
 }
 
-func (d *driver[C]) Diversity() float64 { return d.method.diversity() }
+func (d *driver[C]) Diversity() float64 { return d.method.Spread() }
 
 func (d *driver[C]) inspect() Snapshot {
 	s := Snapshot{Best: d.Best.Ref}
-	d.method.describe(&s)
+	d.method.Describe(&s)
 	return s
 }
 

@@ -25,14 +25,14 @@ func newPlainGA[C any](b *breeder[C], s Settings) *plainGA[C] {
 	return g
 }
 
-func (g *plainGA[C]) batch() int {
+func (g *plainGA[C]) BatchSize() int {
 	if g.compete || g.Generation == 0 {
 		return g.islands * g.size
 	}
 	return g.islands * (g.size - g.elites)
 }
 
-func (g *plainGA[C]) propose(p *Proposal[C]) bool {
+func (g *plainGA[C]) Propose(p *Proposal[C]) bool {
 	p.Island = p.Slot % g.islands
 	if p.Generation == 0 || !g.breed(p, &g.stock) {
 		origin := nobody[C]()
@@ -44,7 +44,7 @@ func (g *plainGA[C]) propose(p *Proposal[C]) bool {
 	return true
 }
 
-func (g *plainGA[C]) absorb(trials []trial[C]) {
+func (g *plainGA[C]) Absorb(trials []trial[C]) {
 	g.receive(trials, &g.stock)
 	if g.async {
 		g.insert(trials[0].Proposal.Island, &trials[0].Result)
@@ -118,6 +118,6 @@ func (g *plainGA[C]) insert(index int, child *individual[C]) {
 	}
 }
 
-func (g *plainGA[C]) diversity() float64   { return g.spreadOf(&g.stock) }
-func (g *plainGA[C]) describe(s *Snapshot) { g.describeStock(&g.stock, s) }
-func (g *plainGA[C]) state() any           { return &g.stock }
+func (g *plainGA[C]) Spread() float64      { return g.spreadOf(&g.stock) }
+func (g *plainGA[C]) Describe(s *Snapshot) { g.describeStock(&g.stock, s) }
+func (g *plainGA[C]) State() any           { return &g.stock }

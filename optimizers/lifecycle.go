@@ -91,9 +91,9 @@ func progress[C any](one *individual[C]) float64 {
 	return one.Score.Loss
 }
 
-func (l *lifecycle[C]) batch() int { return len(l.Lineages) }
+func (l *lifecycle[C]) BatchSize() int { return len(l.Lineages) }
 
-func (l *lifecycle[C]) propose(p *Proposal[C]) bool {
+func (l *lifecycle[C]) Propose(p *Proposal[C]) bool {
 	slot, found := nextIdle(l.Next, len(l.Lineages), func(slot int) bool { return l.Lineages[slot].Busy })
 	if !found {
 		return false
@@ -117,7 +117,7 @@ func nextIdle(from, n int, busy func(slot int) bool) (int, bool) {
 	return from % n, false
 }
 
-func (l *lifecycle[C]) absorb(trials []trial[C]) {
+func (l *lifecycle[C]) Absorb(trials []trial[C]) {
 	l.receive(trials, &l.Stock)
 	elite := map[int]bool{}
 	for i, island := range l.Stock.Islands {
@@ -198,10 +198,10 @@ func (l *lifecycle[C]) retire(t *trial[C], reason Reason) {
 	})
 }
 
-func (l *lifecycle[C]) describe(s *Snapshot) {
+func (l *lifecycle[C]) Describe(s *Snapshot) {
 	l.describeStock(&l.Stock, s)
 	s.Retirements = slices.Clone(l.Retirements)
 }
 
-func (l *lifecycle[C]) diversity() float64 { return l.spreadOf(&l.Stock) }
-func (l *lifecycle[C]) state() any         { return &l.lifecycleState }
+func (l *lifecycle[C]) Spread() float64 { return l.spreadOf(&l.Stock) }
+func (l *lifecycle[C]) State() any      { return &l.lifecycleState }

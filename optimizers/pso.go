@@ -116,9 +116,9 @@ func (w *swarm[C]) populate(size int) {
 	}
 }
 
-func (w *swarm[C]) batch() int { return len(w.Particles) }
+func (w *swarm[C]) BatchSize() int { return len(w.Particles) }
 
-func (w *swarm[C]) propose(p *Proposal[C]) bool {
+func (w *swarm[C]) Propose(p *Proposal[C]) bool {
 	slot, idle := nextIdle(w.Next, len(w.Particles), func(i int) bool { return w.Particles[i].Flights > 0 })
 	if !idle && w.guided {
 		return false
@@ -205,7 +205,7 @@ func gap(best []float64, axis int, x float64) float64 {
 	return best[axis] - x
 }
 
-func (w *swarm[C]) absorb(trials []trial[C]) {
+func (w *swarm[C]) Absorb(trials []trial[C]) {
 	for i := range trials {
 		slot, result := trials[i].Proposal.Slot, &trials[i].Result
 		one := &w.Particles[slot]
@@ -259,7 +259,7 @@ func (w *swarm[C]) remember(slot int, position []float64, result *individual[C])
 	}
 }
 
-func (w *swarm[C]) diversity() float64 {
+func (w *swarm[C]) Spread() float64 {
 	return spread(len(w.Particles), func(i, j int) float64 {
 		a, b := &w.Particles[i], &w.Particles[j]
 		if !a.Launched || !b.Launched {
@@ -269,10 +269,10 @@ func (w *swarm[C]) diversity() float64 {
 	})
 }
 
-func (w *swarm[C]) describe(s *Snapshot) {
+func (w *swarm[C]) Describe(s *Snapshot) {
 	for i := range w.Particles {
 		s.Population = append(s.Population, w.Particles[i].Current.Ref)
 	}
 }
 
-func (w *swarm[C]) state() any { return &w.swarmState }
+func (w *swarm[C]) State() any { return &w.swarmState }

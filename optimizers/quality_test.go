@@ -11,16 +11,18 @@ import (
 	. "cultivar/optimizers"
 )
 
+func sq(x float64) float64 { return x * x }
+
 func valley(p Point) (sum float64) {
 	for i := range p[1:] {
 		x, y := 4*p[i]-2, 4*p[i+1]-2
-		sum += 100*math.Pow(y-x*x, 2) + math.Pow(1-x, 2)
+		sum += 100*sq(y-x*x) + sq(1-x)
 	}
 	return sum
 }
 
 func TestSearchesReachTheOptimum(t *testing.T) {
-	beyond := func(p Point) float64 { return math.Pow(p[0]+p[1]-2.5, 2) + math.Pow(p[2]-p[1]+0.6, 2) - 0.25 }
+	beyond := func(p Point) float64 { return sq(p[0]+p[1]-2.5) + sq(p[2]-p[1]+0.6) - 0.25 }
 	cliff := func(p Point) float64 {
 		if p[0] < 0.19 || p[1] > 0.6 {
 			return math.NaN()

@@ -28,7 +28,7 @@ type randomSearch[C any] struct {
 	size   int
 }
 
-func (r *randomSearch[C]) propose(p *Proposal[C]) bool {
+func (r *randomSearch[C]) Propose(p *Proposal[C]) bool {
 	p.Candidate, p.Operator = r.draw(r.rng), "random"
 	if r.guided {
 		p.Parents, p.Mutate = refs(r.founder(p.Slot).Ref), true
@@ -36,8 +36,8 @@ func (r *randomSearch[C]) propose(p *Proposal[C]) bool {
 	return true
 }
 
-func (r *randomSearch[C]) batch() int         { return r.size }
-func (r *randomSearch[C]) absorb([]trial[C])  {}
-func (r *randomSearch[C]) diversity() float64 { return 1 }
-func (r *randomSearch[C]) describe(*Snapshot) {}
-func (r *randomSearch[C]) state() any         { return &r.size }
+func (r *randomSearch[C]) BatchSize() int     { return r.size }
+func (r *randomSearch[C]) Absorb([]trial[C])  {}
+func (r *randomSearch[C]) Spread() float64    { return 1 }
+func (r *randomSearch[C]) Describe(*Snapshot) {}
+func (r *randomSearch[C]) State() any         { return &r.size }

@@ -29,13 +29,18 @@ def decades(x: float, low: float, high: float) -> float:
 def error(model: Any, features: Any, target: Any) -> float:
     """The mean squared error over three folds, which for two classes is the error rate."""
     folds = KFold(3, shuffle=True, random_state=0).split(features)
-    errors = [model.fit(features[a], target[a]).predict(features[b]) - target[b] for a, b in folds]
+    errors = [
+        model.fit(features[a], target[a]).predict(features[b]) - target[b]
+        for a, b in folds
+    ]
     return float(np.mean(np.concatenate(errors) ** 2))
 
 
 def svc(x: list[float]) -> float:
     kernel = pick(x[2], ["sigmoid", "rbf", "poly"])
-    model = SVC(C=decades(x[0], -2, 4), gamma=decades(x[1], -5, 1), kernel=kernel, max_iter=2000)
+    model = SVC(
+        C=decades(x[0], -2, 4), gamma=decades(x[1], -5, 1), kernel=kernel, max_iter=2000
+    )
     return error(model, scale(CANCER[0])[:, : pick(x[3], range(1, 31))], CANCER[1])
 
 
@@ -54,7 +59,12 @@ def tree(x: list[float]) -> float:
 
 def ridge(x: list[float]) -> float:
     kernel = pick(x[3], ["laplacian", "poly", "rbf"])
-    model = KernelRidge(alpha=decades(x[0], -4, 2), gamma=decades(x[1], -4, 1), coef0=3 * x[2], kernel=kernel)
+    model = KernelRidge(
+        alpha=decades(x[0], -4, 2),
+        gamma=decades(x[1], -4, 1),
+        coef0=3 * x[2],
+        kernel=kernel,
+    )
     return error(model, scale(DIABETES[0][:240]), scale(DIABETES[1][:240]))
 
 

@@ -59,13 +59,22 @@ def run_cma(objective: Objective, seed: int, surrogate: bool) -> None:
     """Starts from the centre, then from anywhere with twice the population."""
     rng = np.random.default_rng(seed)
     start = np.full(len(objective.axes), 0.5)
-    options = {"bounds": [0, 1], "seed": seed, "verbose": -9, "tolx": 1e-14, "CMA_injections_threshold_keep_len": 1}
+    options = {
+        "bounds": [0, 1],
+        "seed": seed,
+        "verbose": -9,
+        "tolx": 1e-14,
+        "CMA_injections_threshold_keep_len": 1,
+    }
     while True:
         search = cma.CMAEvolutionStrategy(start, 0.25, options)
         model = SurrogatePopulation(objective)
         while not search.stop():
             population = search.ask()
-            search.tell(population, model(population) if surrogate else [objective(x) for x in population])
+            search.tell(
+                population,
+                model(population) if surrogate else [objective(x) for x in population],
+            )
             if surrogate:
                 search.inject([model.model.xopt])
         start = rng.random(len(start))
@@ -86,7 +95,9 @@ def run_tpe(objective: Objective, seed: int) -> None:
     study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed))
     while True:
         trial = study.ask()
-        value = objective(suggest(trial, f"x{i}", axis) for i, axis in enumerate(objective.axes))
+        value = objective(
+            suggest(trial, f"x{i}", axis) for i, axis in enumerate(objective.axes)
+        )
         study.tell(trial, value)
 
 

@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
+func sq(x float64) float64 { return x * x }
+
 func sample(n int, f func(x []float64) float64) (points [][]float64, values []float64) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range n {
@@ -63,7 +65,7 @@ func TestNoiseIsToldFromShape(t *testing.T) {
 
 func TestTrendIsExactOnAQuadratic(t *testing.T) {
 	points, values := sample(14, func(x []float64) float64 {
-		return 1e4*math.Pow(x[0]-x[1], 2) + math.Pow(x[1]-x[2]+0.75, 2) + math.Pow(x[2]-2, 2)
+		return 1e4*sq(x[0]-x[1]) + sq(x[1]-x[2]+0.75) + sq(x[2]-2)
 	})
 	trend := FitTrend(points, values, true)
 	if got := trend.Lowest([]float64{0, 0, 0}, []float64{1, 1, 1}); trend.Error > 1e-12 || !floats.EqualApprox(got, []float64{0.25, 0.25, 1}, 1e-7) {
