@@ -197,6 +197,9 @@ func silhouette(svg fyne.Resource, size int) *image.Alpha {
 		return mask
 	}
 	icon.SetTarget(0, 0, float64(size), float64(size))
+	for i := range icon.SVGPaths { // oksvg leaves strokes unscaled; small ones need a little more weight
+		icon.SVGPaths[i].LineWidth *= (float64(size) + 3) / icon.ViewBox.W
+	}
 	icon.Draw(rasterx.NewDasher(size, size, rasterx.NewScannerGV(size, size, mask, mask.Rect)), 1)
 	return mask
 }

@@ -27,6 +27,10 @@ type item struct {
 // overlap and, unflipped, they read like text: to the right, then in the next row.
 func Arrange(catalog workflow.Catalog, g *workflow.Graph) []Point {
 	var blocks []block
+	g = g.Clone()
+	for _, node := range g.Nodes {
+		node.Position = Point{} // or rounding would make sizes depend on where the nodes were
+	}
 	area, widest := 0.0, 0.0
 	for _, part := range parts(link(Measure(catalog, g), g.Edges)) {
 		b := bestBlock(columns(part))
@@ -148,20 +152,52 @@ type block struct {
 // bestBlock wraps at the width that lets the part be shown largest.
 func bestBlock(columns [][]*item) block {
 	const shortest = 4
-	best, smallest := len(columns), math.Inf(1)
+	best, smallest, cuts := len(columns), math.Inf(1), countCuts(columns)
 	for perRow := len(columns); perRow >= shortest; perRow -= 1 + perRow/16 {
-		b := wrapped(columns, perRow)
+		b := wrapped(columns, cuts, perRow)
 		if size := max(b.width, b.height*aspect); size < smallest*0.97 {
 			best, smallest = perRow, size
 		}
 	}
-	return wrapped(columns, best)
+	return wrapped(columns, cuts, best)
 }
 
-func wrapped(columns [][]*item, perRow int) block {
+// countCuts returns, for each column, how many wires a new row that starts with it would cut.
+func countCuts(columns [][]*item) []int {
+	cuts := make([]int, len(columns)+1)
+	for _, it := range slices.Concat(columns...) {
+		for _, next := range it.next {
+			cuts[min(it.column, next.column)+1]++
+			cuts[max(it.column, next.column)+1]--
+		}
+	}
+	for i := 1; i < len(cuts); i++ {
+		cuts[i] += cuts[i-1]
+	}
+	return cuts
+}
+
+// rows ends a row a little early if that keeps a loop whole, and leaves no end node on a row alone.
+func rows(columns [][]*item, cuts []int, perRow int) (rows [][][]*item) {
+	for first := 0; first < len(columns); {
+		end := min(first+perRow, len(columns))
+		if end == len(columns)-1 && columns[end][0].Shape == Terminal {
+			end++
+		}
+		for earlier := end - 1; 3*(earlier-first) >= 2*perRow; earlier-- {
+			if cuts[earlier] < cuts[end] {
+				end = earlier
+			}
+		}
+		rows, first = append(rows, columns[first:end]), end
+	}
+	return rows
+}
+
+func wrapped(columns [][]*item, cuts []int, perRow int) block {
 	b := block{columns: columns}
 	top := 0.0
-	for row := range slices.Chunk(columns, perRow) {
+	for _, row := range rows(columns, cuts, perRow) {
 		laneTops := []float64{top}
 		for _, height := range assignLanes(row) {
 			laneTops = append(laneTops, laneTops[len(laneTops)-1]+height+Gap)
@@ -169,6 +205,9 @@ func wrapped(columns [][]*item, perRow int) block {
 		x := 0.0
 		for _, column := range row {
 			width := 0.0
+			if x > 0 {
+				x += Grid * float64(min(len(column)-1, 2)) // for the wires that fan out
+			}
 			for _, it := range column {
 				it.at = Point{X: x, Y: laneTops[it.lane]}
 				width, b.width = max(width, it.Width()+it.LabelRoom()), max(b.width, x+it.Width())

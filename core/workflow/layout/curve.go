@@ -29,6 +29,10 @@ func Curve(from, to Port) []Point {
 	}
 	pull := func(p, way Point) Point { return along(p, way, max(math.Abs(dot(between, way))*0.55, Grid)) }
 	c1, c2 := pull(start, from.Way), pull(end, to.Way)
+	if back := -dot(between, from.Way); back > 0 && math.Abs(between.Y) < 2*Gap { // it would double back on itself
+		sag := min(back, 2*Gap+Grid)
+		c1.Y, c2.Y = c1.Y+sag, c2.Y+sag
+	}
 	steps := int(min(12+distance(start, end)/12, 48))
 	points := append(make([]Point, 0, steps+3), from.At)
 	for i := range steps + 1 {

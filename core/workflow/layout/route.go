@@ -44,6 +44,9 @@ func (r *router) route(wire *Wire, source, target *Box) {
 	}
 	r.siblings = slices.DeleteFunc(slices.Clone(source.Outputs), func(port Port) bool { return !port.Wired || port == wire.From || port.Way.Y != 0 })
 	start, goal := r.doorstep(wire.From), r.doorstep(wire.To)
+	if faces && dot(minus(goal, start), wire.From.Way) < 0 && dot(minus(goal, wire.From.At), wire.From.Way) >= Grid {
+		start.X = goal.X // rather cut the label short than turn back
+	}
 	for _, margin := range []float64{NodeWidth + Gap, 6 * NodeWidth} {
 		if path := r.search(start, goal, wire, span(start, goal).Grow(margin)); path != nil {
 			wire.corners = straighten(slices.Concat([]Point{wire.From.At}, path, []Point{wire.To.At}))

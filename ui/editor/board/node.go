@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"image/color"
 	"strings"
 
@@ -53,9 +54,9 @@ func (p *painter) node(box *layout.Box) {
 	default:
 		p.body(f)
 		p.contents(f)
-		p.ports(f)
 	}
 	p.ring(f)
+	p.ports(f)
 	p.badges(f)
 }
 
@@ -72,7 +73,7 @@ func (p *painter) body(f *figure) {
 	if f.Shape == layout.Terminal {
 		f.radius = f.rect.Height() / 2
 	}
-	if p.board.pointer.over.box == f.Box {
+	if p.board.pointer.over.box == f.Box && !p.board.selected[f.Node.ID] {
 		edge = f.ink
 	}
 	p.Cover(f.rect)
@@ -235,12 +236,12 @@ func (p *painter) ring(f *figure) {
 	case f.status.Failed, f.status.Fatal:
 		ink = style.Failure
 	}
-	if ink != "" {
-		p.Outline(f.rect, f.radius, max(1.8*p.zoom, 1.5), style.Color(ink))
+	if halo := max(4*p.zoom, 3); p.board.selected[f.Node.ID] {
+		p.Outline(f.rect.Grow(halo), f.radius+halo, halo, faded(p.accent, 0.28))
+		ink = cmp.Or(ink, style.Accent)
 	}
-	if p.board.selected[f.Node.ID] {
-		gap := max(4*p.zoom, 2)
-		p.Outline(f.rect.Grow(gap), f.radius+gap, max(2*p.zoom, 1.5), p.accent)
+	if ink != "" {
+		p.Outline(f.rect, f.radius, max(2*p.zoom, 1.5), style.Color(ink))
 	}
 }
 
@@ -276,18 +277,18 @@ func (p *painter) badges(f *figure) {
 	}
 }
 
-// tag puts a few words on a node's top edge.
+// tag puts a few words on a node's top edge. A solid one stays legible from afar.
 func (p *painter) tag(f *figure, text string, name style.ColorName, solid bool) {
-	if text == "" || p.zoom < detailZoom {
+	if text == "" || p.zoom < titleZoom || p.zoom < detailZoom && !solid {
 		return
 	}
-	ink := style.Color(name)
-	fill, font := blend(p.card, ink, 0.16), p.font(labelSize, ink, bold)
-	if font.Align = fyne.TextAlignCenter; solid {
+	ink, scale := style.Color(name), camera.Camera{Zoom: max(p.zoom, 0.86)}
+	fill, font := blend(p.card, ink, 0.16), camera.Font{Size: scale.FontSize(labelSize), Color: ink, Style: bold, Align: fyne.TextAlignCenter}
+	if solid {
 		fill, font.Color = ink, p.card
 	}
-	at, half := p.at(f, float32(f.Width())/2, -2), fyne.MeasureText(text, font.Size, bold).Width/2+7*p.zoom
-	p.Fill(camera.Box(at.X-half, at.Y-8.5*p.zoom, 2*half, 17*p.zoom), 9*p.zoom, fill)
+	at, half := p.at(f, float32(f.Width())/2, -3), fyne.MeasureText(text, font.Size, bold).Width/2+7*scale.Zoom
+	p.Fill(camera.Box(at.X-half, at.Y-8*scale.Zoom, 2*half, 16*scale.Zoom), 8*scale.Zoom, fill)
 	p.Text(at, text, font)
 }
 

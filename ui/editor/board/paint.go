@@ -80,7 +80,7 @@ func (b *Board) newPainter(scene *camera.Scene) *painter {
 
 func (p *painter) grid() {
 	spacing := layout.Grid * p.zoom
-	for spacing < 14 {
+	for spacing < 17 {
 		spacing *= 2
 	}
 	p.Dots(p.board.ToScreen(fyne.Position{}), spacing, style.Color(style.Grid))
