@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/goccy/go-json"
+
 	"cultivar/core"
 	. "cultivar/core/coretest"
 	"cultivar/core/ladder"
@@ -179,4 +181,13 @@ func TestPruneKeepsCodeScoresAndTheBest(t *testing.T) {
 	Must(t, core.Prune(p.Project, core.Pruning{}, func(string, int64) {}))
 	equal(t, "code", p.Read("Branch1/exp1.1.1/value.txt"), "99999\n")
 	equal(t, "the record", Story(p.Snapshot()), before)
+}
+
+func TestNewFileCountsWhereANodeAllowsIt(t *testing.T) {
+	for allowed, want := range map[bool]float64{true: 7, false: 100000} {
+		p := countdown(t, 1, `echo 7 > better.txt; echo Done`).Set("evaluator.command", "cp better.txt answer.txt || cp value.txt answer.txt")
+		p.Set("workflow", json.RawMessage(Graph("start>next next>edit:next edit>evaluate>next", "next next_experiment", "evaluate evaluate",
+			fmt.Sprintf(`edit llm_generate {"user_template": "Go", "file_permission_mode": "whitelist", "target_files": "value.txt", "allow_new_files": %v}`, allowed))))
+		equal(t, "best", p.Run().Run.BestFitness, want)
+	}
 }

@@ -58,12 +58,16 @@ func (s *setup) describe(spent store.Run) (lines []string) {
 		}
 		lines = append(lines, fmt.Sprintf("Agent: %s, up to %d at once.", strings.Join(models, ", "), s.Callers))
 	}
+	unfinished := 1 // the cycle that it stopped in
+	if spent.Spent {
+		unfinished = 0
+	}
 	var limits []string
 	for _, limit := range []struct {
 		format        string
 		allowed, used float64
 	}{
-		{"%.0f cycles", float64(s.maxCycles), float64(spent.Cycles)},
+		{"%.0f cycles", float64(s.maxCycles), float64(max(0, spent.Cycles-unfinished))},
 		{"%.0f evaluations", float64(s.budget.Evaluations), float64(spent.Evaluations)},
 		{"%.4g minutes", s.budget.Minutes, spent.Elapsed.Minutes()},
 		{"%.0f tokens", float64(s.budget.Tokens), float64(spent.Tokens)},

@@ -93,6 +93,9 @@ func (s *setup) loadGraph() (err error) {
 	}
 	s.survey = surveyGraph(&s.Bench)
 	s.Callers, s.Paid = s.callers, s.paid
+	if s.addsFiles && s.Files != nil {
+		s.Files.AllowNew()
+	}
 	if s.Paid {
 		_, err = lab.OpenAgent(s.Project)
 	}

@@ -16,6 +16,7 @@ type survey struct {
 	callers        int  // how many calls can be in flight
 	evaluates      bool // with the project's evaluator
 	scripted       bool // Python may make experiments
+	addsFiles      bool // an agent that edits code may create files too
 	loops          bool
 	openEnded      bool // a search has no limit of its own
 	comparesUpward bool // a check_improvement node prefers higher scores
@@ -56,6 +57,9 @@ func (s *survey) visit(bench *lab.Bench, parent workflow.Path, g *workflow.Graph
 			s.comparesUpward = s.comparesUpward || nodes.Maximizes(settings, bench.Project)
 		case "propose", "reflect":
 			s.paid = s.paid || nodes.UsesAgent(bench, settings)
+		case "llm_generate":
+			mode := settings.Text("file_permission_mode")
+			s.paid, s.addsFiles = true, s.addsFiles || settings.Bool("allow_new_files") && mode != "forbid"
 		default:
 			s.paid = s.paid || spec.Paid
 		}

@@ -37,3 +37,7 @@ func Digests(encoded []byte) (digests map[string]string) {
 	}
 	return digests
 }
+
+// AllowNew makes new files part of a candidate, as candidate.allow_new_files does.
+// It must be called before the kind is used.
+func (k *Kind) AllowNew() { k.options.AllowNew = true }
