@@ -68,9 +68,10 @@ func BenchmarkLadderCycle(b *testing.B) {
 	for _, cycles := range []int{200, 10_000} {
 		b.Run(fmt.Sprint(cycles), func(b *testing.B) {
 			for b.Loop() {
+				// The agent edits on its second call in a folder, which is the implementation.
 				p := New(b, fmt.Sprintf(`"candidate": {"kind": "files", "edit": ["value.txt"]}, "workflow": "builtin:ladder", "n_cycles": %d,
 					"evaluator": {"command": "read -r value < value.txt; echo Best metric: $value", "deterministic": true},
-					"agent": {"backend": "command", "command": "while read -r line; do case $line in *by\\ editing*) read -r value < value.txt; echo $((value - 1)) > value.txt;; esac; done; echo Done"}`,
+					"agent": {"backend": "command", "command": "set -- logs/call-*; if [ $# = 1 ] && [ -e $1 ]; then read -r value < value.txt; echo $((value - 1)) > value.txt; fi; echo Done"}`,
 					cycles), CountdownSeed)
 				run, cpu := measure(b, withFourthCall(b, p), syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN)
 				equal(b, "calls", run.Calls, 4*cycles)

@@ -191,3 +191,12 @@ func TestNewFileCountsWhereANodeAllowsIt(t *testing.T) {
 		equal(t, "best", p.Run().Run.BestFitness, want)
 	}
 }
+
+func TestWorkersTakeTurnsInAFolderThatTheyShare(t *testing.T) {
+	worker := Graph("start>work>mark>end", `work run_shell {"command": "mkdir busy && sleep 0.05 && rmdir busy"}`,
+		`mark write_history {"key": "workers", "mode": "update", "value_type": "json", "value_template": "{\"{worker_idx}\": true}"}`)
+	p := countdown(t, 1, lower).Set("workflow", json.RawMessage(Graph("start>next next>fan:next fan>next", "next next_experiment",
+		`fan parallel_loop {"workers": 3, "sub_graph": `+worker+`}`)))
+	p.Run()
+	equal(t, "marks", fmt.Sprint(ladder.LoadHistory(p.Path("Branch1/exp1.1.1"))["workers"]), "map[0:true 1:true 2:true]")
+}

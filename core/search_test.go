@@ -186,3 +186,9 @@ func TestSecondControllerIsRefusedAndAReaderIsNot(t *testing.T) {
 	Must(t, core.Request(p.Project, core.RequestStop, ""))
 	equal(t, "state", engine.Wait().Run.State, store.Stopped)
 }
+
+func TestSearchThatFailsGivesItsEvaluationsBack(t *testing.T) {
+	failing := Graph("start>fail>end", `fail run_shell {"command": "false"}`)
+	p := bowl(t, Graph("start>first>end first>second:error second>end", `first evolve {"algorithm": "random", "sub_graph": `+failing+`}`, "second evolve"), 8, 2)
+	equal(t, "evaluations", p.Run().Run.Evaluations, 8)
+}

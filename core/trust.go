@@ -33,6 +33,11 @@ func Executes(p *project.Project) ([]string, error) {
 	add("Credential stores that its processes may read", strings.Join(p.Sandbox.Readable, "\n"))
 	add("Secret variables that its processes are given", strings.Join(p.Sandbox.KeepEnv, ", "))
 	add("Python interpreter", p.Python.Interpreter)
+	for _, name := range []string{"venv", "eval_cmd"} {
+		if text, _ := p.GlobalVars[name].(string); text != p.Evaluator.Command {
+			add("The variable "+name, text)
+		}
+	}
 	add("Python packages to install", strings.Join(p.Python.Packages, ", "))
 	for _, step := range evaluatorSteps(p.Evaluator) {
 		add("Evaluator", step.Command)

@@ -183,7 +183,7 @@ func (r *Runner) route(ctx context.Context, step *Step, err error) (*station, er
 		return s.next(*s.SpentPort), nil
 	case spent != "" || ctx.Err() != nil:
 		return nil, err
-	case s.onError != nil && recoverable(err):
+	case s.onError != nil && ledger.Recoverable(err):
 		step.Log().Warnf("%s failed, and its error edge is taken: %v", s.title, err)
 		step.Set("last_error", err.Error())
 		step.Set("last_error_node", s.node.ID)
@@ -194,17 +194,13 @@ func (r *Runner) route(ctx context.Context, step *Step, err error) (*station, er
 	return nil, &NodeError{s.path, s.title, err}
 }
 
-func recoverable(err error) bool {
-	return !ledger.IsSpent(err) && !errors.As(err, new(ledger.Fatal))
-}
-
 // execute runs a node until it succeeds or has no retries left.
 func (r *Runner) execute(ctx context.Context, step *Step) (err error) {
 	finish := r.Monitor.begin(step.station)
 	defer func() { finish(step.output, err) }()
 	for retry, pause := 0, firstRetry; ; retry, pause = retry+1, min(2*pause, longestRetry) {
 		err = r.attempt(ctx, step)
-		if err == nil || retry >= step.Settings.Int("retries") || !recoverable(err) || ctx.Err() != nil {
+		if err == nil || retry >= step.Settings.Int("retries") || !ledger.Recoverable(err) || ctx.Err() != nil {
 			return err
 		}
 		step.Log().Warnf("%s failed, and is tried again: %v", step.Title(), err)
@@ -234,7 +230,7 @@ func (r *Runner) attempt(ctx context.Context, step *Step) (err error) {
 			err = ledger.Fatal{Err: fmt.Errorf("internal error: %v", panicked)}
 		}
 	}()
-	if err = s.Run(ctx, step); err != nil && ctx.Err() != nil && recoverable(err) {
+	if err = s.Run(ctx, step); err != nil && ctx.Err() != nil && ledger.Recoverable(err) {
 		return context.Cause(ctx)
 	}
 	return err

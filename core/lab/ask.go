@@ -68,6 +68,11 @@ func (l *Lab) Ask(ctx context.Context, request Request) (reply Reply, err error)
 	if err != nil {
 		return reply, fatal(ctx, err)
 	}
+	vacate, err := l.folders.take(ctx, request.Dir)
+	if err != nil {
+		return reply, err
+	}
+	defer vacate()
 	leave, err := occupy(ctx, l.calls)
 	if err != nil {
 		return reply, err

@@ -37,15 +37,17 @@ type settled struct {
 // Evaluate scores an experiment, unless the record already has its candidate's
 // score. The same Job after a crash returns what it returned before.
 func (l *Lab) Evaluate(ctx context.Context, job Job) (Scored, error) {
+	e, err := l.Ledger.Get(job.Seq)
+	if err != nil {
+		return Scored{}, err
+	}
+	vacate, err := l.folders.take(ctx, l.Path(e))
+	if err != nil {
+		return Scored{}, err
+	}
+	defer vacate()
 	var memo settled
-	var e *store.Experiment
-	var found bool
-	err := l.Ledger.Do(func(book *ledger.Book) (err error) {
-		if found, err = book.Load(job.Key+"settled", &memo); err == nil {
-			e, err = book.Get(job.Seq)
-		}
-		return err
-	})
+	found, err := l.Ledger.Load(job.Key+"settled", &memo)
 	if err == nil && !found {
 		e, err = l.evaluateOnce(ctx, job, e, &memo)
 	}

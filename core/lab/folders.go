@@ -133,7 +133,7 @@ func (l *Lab) inScratch(e *store.Experiment, use func(scratch *store.Experiment)
 	scratch := *e
 	if e.Dir != "" || evaluate.NeedsDir(l.Project) || l.Project.Evaluator.Holdout != nil {
 		scratch.Dir = filepath.Join(l.folder(), ".copy-of-"+strconv.Itoa(e.Seq))
-		leave, err := l.candidates.take(context.Background(), scratch.Dir)
+		leave, err := l.folders.take(context.Background(), l.Path(&scratch))
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"os"
@@ -57,6 +58,8 @@ func (l *Lab) Sync(seq int, change func(ladder.History)) error {
 	if err != nil || e.Dir == "" {
 		return err
 	}
+	vacate, _ := l.folders.take(context.Background(), l.Path(e)) // whoever has it heeds a stop
+	defer vacate()
 	var history ladder.History
 	if change == nil {
 		history = ladder.LoadHistory(l.Path(e))

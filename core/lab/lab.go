@@ -66,6 +66,7 @@ type Lab struct {
 
 	evaluations, calls chan struct{} // a place in each is the right to work
 	candidates         turns
+	folders            turns // no two workers are ever at work in one
 
 	mutex   sync.Mutex
 	closers []io.Closer
@@ -160,10 +161,13 @@ func occupy(ctx context.Context, places chan struct{}) (leave func(), err error)
 	}
 }
 
-// turns lets one worker at a time have a name.
+// turns lets one worker at a time have a name. The empty name is free to all.
 type turns struct{ held sync.Map }
 
 func (t *turns) take(ctx context.Context, name string) (leave func(), err error) {
+	if name == "" {
+		return func() {}, nil
+	}
 	mine := make(chan struct{})
 	for {
 		other, busy := t.held.LoadOrStore(name, mine)
@@ -184,7 +188,7 @@ func (t *turns) take(ctx context.Context, name string) (leave func(), err error)
 // fatal marks an error that the workflow must not work around, unless ctx has ended.
 func fatal(ctx context.Context, err error) error {
 	switch {
-	case err == nil || ledger.IsSpent(err) || errors.As(err, new(ledger.Fatal)):
+	case err == nil || !ledger.Recoverable(err):
 		return err
 	case ctx.Err() != nil:
 		return context.Cause(ctx)

@@ -41,6 +41,11 @@ type Output struct {
 
 // Shell runs a script in the sandbox.
 func (l *Lab) Shell(ctx context.Context, place Place, script Script) (output Output, err error) {
+	vacate, err := l.folders.take(ctx, place.Dir)
+	if err != nil {
+		return output, err
+	}
+	defer vacate()
 	if script.Evaluates && l.Files != nil && place.Dir != "" {
 		output, err = l.evaluateByShell(ctx, place, script)
 	} else {

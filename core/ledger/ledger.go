@@ -181,3 +181,6 @@ func (l *Ledger) commit() {
 }
 
 func (l *Ledger) publish() { l.published.Store(new(l.book.Run)) }
+
+// Recoverable reports whether a workflow may work around an error.
+func Recoverable(err error) bool { return !IsSpent(err) && !errors.As(err, new(Fatal)) }

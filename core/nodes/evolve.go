@@ -151,7 +151,7 @@ func describeSearch(step *flow.Step) (search.Search, error) {
 		Lab: l, Key: step.Key("search"), Label: cmp.Or(step.Label(), algorithmNames[settings.Algorithm]),
 		Space: SearchSpace(&l.Bench, settings), Settings: settings, Wait: step.Monitor().Wait,
 		Generations: step.Settings.Int("generations"), Evaluations: step.Settings.Int("evaluations"),
-		Concurrency: l.Project.Parallelism(),
+		Concurrency: l.Project.Parallelism(), Abandons: step.HandlesErrors(),
 	}
 	if _, s.Deferred = s.Space.(guided); s.Deferred && l.Paid {
 		s.Concurrency += l.Callers // so that the agents work while the evaluators do

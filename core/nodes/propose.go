@@ -108,7 +108,7 @@ func runPropose(ctx context.Context, step *flow.Step) error {
 	}
 	// A call that failed is one more proposal to reject.
 	unanswered := ""
-	if agents.KindOf(err) == agents.Failed && !errors.As(err, new(ledger.Fatal)) || errors.As(err, new(candidates.Rejection)) {
+	if agents.KindOf(err) == agents.Failed && ledger.Recoverable(err) || errors.As(err, new(candidates.Rejection)) {
 		unanswered, err = err.Error(), nil
 	}
 	if err != nil {

@@ -1,7 +1,6 @@
 package nodes
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/goccy/go-json"
@@ -40,7 +39,7 @@ func (s *service) serve(method string, arguments json.RawMessage) (any, error) {
 		return nil, err
 	}
 	value, err := s.dispatch(method, call)
-	if ledger.IsSpent(err) || errors.As(err, new(ledger.Fatal)) {
+	if !ledger.Recoverable(err) {
 		s.halt = err
 	}
 	return value, err

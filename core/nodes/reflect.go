@@ -3,7 +3,6 @@ package nodes
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"cultivar/agents"
 	"cultivar/core/breed"
@@ -54,7 +53,7 @@ func runReflect(ctx context.Context, step *flow.Step) error {
 	}
 	request.Conversation, request.Reflects = step.Text(conversationName), true
 	reply, err := step.Lab.Ask(ctx, request)
-	if agents.KindOf(err) == agents.Failed && !errors.As(err, new(ledger.Fatal)) {
+	if agents.KindOf(err) == agents.Failed && ledger.Recoverable(err) {
 		step.Log().Warnf("The reflection failed, and the result stands: %v", err)
 		return nil
 	}

@@ -39,6 +39,8 @@ type Search struct {
 	// Deferred says that the body makes each candidate, so that nothing is known
 	// of it when it is proposed.
 	Deferred bool
+	// Abandons says that the run goes on without the search if that fails.
+	Abandons bool
 	// Parent is the parent of trials that have no other.
 	Parent int
 
@@ -87,7 +89,20 @@ func (s Search) Run(ctx context.Context) (Result, error) {
 	} else {
 		err = d.run(ctx)
 	}
+	if err != nil && s.Abandons && ledger.Recoverable(err) && !errors.Is(err, context.Canceled) {
+		err = cmp.Or(s.Lab.Ledger.Do(d.abandon), err)
+	}
 	return Result{d.Best, d.Ending}, err
+}
+
+// abandon gives back what the unfinished trials hold of the budget.
+func (d *driver) abandon(book *ledger.Book) (err error) {
+	for _, trial := range d.Trials {
+		if !trial.Twin && err == nil {
+			_, err = d.Lab.Abandon(book, trial.Seq, "Its search failed before it was evaluated.")
+		}
+	}
+	return err
 }
 
 type ending struct {
