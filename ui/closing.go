@@ -66,7 +66,7 @@ func (s *shell) settleRun(pauseLabel string, next func(), others ...style.Choice
 			next()
 		}
 	}}
-	text := `If you pause it, Run later goes on from the same place. So does "cultivar run", which needs no window.`
+	text := "Pausing lets the work in flight finish, so nothing is lost. Resume it whenever you like, here or with cultivar run."
 	s.hold(style.ShowDialog(s.window, "A run is going", style.DialogWidth+40, style.NewParagraph(text, style.Foreground),
 		append(append([]style.Choice{style.Cancel}, others...), pause)...))
 }

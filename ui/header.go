@@ -48,7 +48,7 @@ func newHeader(w *workspace) *header {
 		style.Picture(style.AppIcon, 28), h.title, style.Picture(style.IconDown.In(style.Muted), 14))), nil)
 	h.project.OnTapped = func() { h.project.ShowMenu(w.shell.projectMenu()...) }
 	h.export.OnTapped = func() { h.export.ShowMenu(w.exportMenu()...) }
-	h.bestButton = style.NewPressable(style.Pad(style.Margin, 2, style.Column(-2, style.Heading("Best"), style.Sized(84, 0, h.best))), w.showBest)
+	h.bestButton = style.NewPressable(style.Pad(style.Margin, 2, style.Column(-2, style.Heading("Best"), style.Sized(92, 0, h.best))), w.showBest)
 	h.bestButton.Tip = "Show the best experiment"
 	h.controls = style.Row(2, style.Sized(96, 0, h.run), style.Sized(2, 0, style.Grow()), h.pause, h.step, h.stop)
 	h.progress = style.Grow(style.Column(5, style.Row(style.Gap, h.state, style.Grow(h.line)), h.meter))

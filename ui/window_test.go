@@ -77,15 +77,14 @@ func TestIntegrationOrbitsIsSolvedFromTheWindowAndOpenedInXterm(t *testing.T) {
 	p, err = p.With(3000, "budget", "evaluations")
 	must(t, err)
 	must(t, p.Save())
-	shell := filepath.Join(t.TempDir(), "shell")
-	writeFile(t, shell, "#!/bin/sh\n[ -t 0 ] && echo \"$XTERM_VERSION\" > opened-in\n")
+	writeFile(t, filepath.Join(os.Getenv("HOME"), ".bashrc"), `echo "$XTERM_VERSION" > opened-in; exit`)
 	bin := t.TempDir() // so that xterm is the only terminal
 	for _, name := range []string{"xterm", "rm"} {
 		path, err := exec.LookPath(name)
 		must(t, err)
 		must(t, os.Symlink(path, filepath.Join(bin, name)))
 	}
-	m.env = append(m.env, "SHELL="+shell, "PATH="+bin)
+	m.env = append(m.env, "SHELL=/bin/bash", "PATH="+bin)
 
 	m.Open(m.command(m.dir), "Orbits")
 	m.Screen.Do("sleep", 1, "mousemove", runX, runY, "sleep", 0.3, "click", 1)

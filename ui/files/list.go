@@ -103,7 +103,7 @@ func (r *rowItem) CreateRenderer() fyne.WidgetRenderer {
 	mark, name := style.NewBox("", "", 5), style.NewText("").Elided()
 	arrow, icon, margin := style.Picture(nil, 12), style.Picture(nil, 16), style.Picture(nil, 0)
 	return style.Painted(func() {
-		mark.Fill, arrow.Resource, name.Text = "", nil, r.row.Name
+		mark.Fill, arrow.Hidden, name.Text = "", !r.row.Dir, r.row.Name
 		if r.row.path == r.view.selected {
 			mark.Fill = theme.ColorNameSelection
 		}
@@ -115,7 +115,7 @@ func (r *rowItem) CreateRenderer() fyne.WidgetRenderer {
 		}
 		icon.Resource = iconOf(r.row)
 		margin.SetMinSize(fyne.NewSize(float32(r.row.depth*indent), 1))
-	}, mark, style.Sized(0, 22, style.Row(style.Tight+1, margin, arrow, icon, style.Grow(name))))
+	}, mark, style.Sized(0, 22, style.Row(style.Tight+1, margin, style.Sized(12, 12, arrow), icon, style.Grow(name))))
 }
 
 func iconOf(r row) fyne.Resource {
