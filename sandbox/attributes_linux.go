@@ -70,12 +70,12 @@ type attributeWatch struct {
 func watchAttributes(listener int, writable []string) *attributeWatch {
 	_ = unix.SetNonblock(listener, true) // so that it waits in Go's poller, not on a thread
 	w := &attributeWatch{listener: os.NewFile(uintptr(listener), "seccomp")}
-	w.writable = append([]string{sharedMemory, "/dev/pts"}, writable...)
+	w.writable = append([]string{sharedMemory(), "/dev/pts"}, writable...)
 	w.conn, _ = w.listener.SyscallConn()
 	go func() {
 		defer w.listener.Close()
 		_ = w.conn.Read(func(fd uintptr) bool {
-			for pollNow(fd)&unix.POLLIN != 0 {
+			for poll(fd, unix.POLLIN, 0)&unix.POLLIN != 0 {
 				w.answer(fd)
 			}
 			return false
@@ -86,16 +86,19 @@ func watchAttributes(listener int, writable []string) *attributeWatch {
 
 func (w *attributeWatch) close() { _ = w.listener.SetReadDeadline(time.Now()) }
 
+// deserted waits a moment, since the thread that started the tree counts as part
+// of it and may not have exited yet.
 func (w *attributeWatch) deserted() (deserted bool) {
-	_ = w.conn.Control(func(fd uintptr) { deserted = pollNow(fd)&unix.POLLHUP != 0 })
+	const milliseconds = 5
+	_ = w.conn.Control(func(fd uintptr) { deserted = poll(fd, 0, milliseconds)&unix.POLLHUP != 0 })
 	return deserted
 }
 
-func pollNow(fd uintptr) int16 {
-	events := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}
+func poll(fd uintptr, wanted int16, milliseconds int) int16 {
+	events := []unix.PollFd{{Fd: int32(fd), Events: wanted}}
 	for {
 		// A signal during the poll can also show as POLLERR.
-		if _, err := unix.Poll(events, 0); !errors.Is(err, unix.EINTR) && events[0].Revents&unix.POLLERR == 0 {
+		if _, err := unix.Poll(events, milliseconds); !errors.Is(err, unix.EINTR) && events[0].Revents&unix.POLLERR == 0 {
 			return events[0].Revents
 		}
 	}

@@ -172,7 +172,7 @@ func existing(patterns ...string) (paths []string) {
 	return paths
 }
 
-const sharedMemory = "/dev/shm"
+var sharedMemory = sync.OnceValue(func() string { return resolve("/dev/shm") })
 
 func (k landlock) writeRules(a *access) (ruleset, error) {
 	attributes := ll.RulesetAttr{HandledAccessFS: k.known(folderWrites | ll.AccessFSMakeChar | ll.AccessFSMakeBlock)}
@@ -184,7 +184,7 @@ func (k landlock) writeRules(a *access) (ruleset, error) {
 		return rules, err
 	}
 	onFiles, onFolders := k.known(fileWrites), k.known(folderWrites)
-	for _, path := range append([]string{resolve(sharedMemory)}, a.writable...) {
+	for _, path := range append([]string{sharedMemory()}, a.writable...) {
 		if errors.Is(rules.allow(unix.AT_FDCWD, path, onFolders), unix.EINVAL) { // not a folder
 			_ = rules.allow(unix.AT_FDCWD, path, onFiles)
 		}

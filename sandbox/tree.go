@@ -52,12 +52,11 @@ func (t *tree) kill(leader int) {
 	_ = syscall.Kill(-leader, syscall.SIGKILL)
 	killAll(t.members)
 	// A process that keeps forking and exiting can slip between two looks.
-	const moreLooks = 200
+	const moreLooks = 50
 	for range moreLooks {
 		if t.monitor == nil || t.monitor.deserted() {
 			return
 		}
-		time.Sleep(500 * time.Microsecond)
 		killAll(t.members)
 	}
 }
