@@ -26,7 +26,10 @@ type parameter struct {
 type preset struct{ coordinate, value float64 }
 
 // grid counts in units of the last decimal place, where sums are exact.
-type grid struct{ first, step, scale float64 }
+type grid struct {
+	first, step, scale float64
+	whole              bool
+}
 
 func (g grid) at(level int) float64 { return (g.first + float64(level)*g.step) / g.scale }
 
@@ -37,7 +40,7 @@ func (p *parameter) number(x float64) float64 {
 	case p.choices != nil:
 		return p.choiceNumbers[p.axis.Level(x)]
 	case p.grid.step > 0:
-		return p.grid.at(p.axis.Level(x))
+		return p.clip(p.grid.at(p.axis.Level(x)))
 	case p.preset != nil && x == p.preset.coordinate:
 		return p.preset.value
 	case x <= 0:
@@ -69,7 +72,7 @@ func (p *parameter) appendValue(text []byte, x float64) []byte {
 		return append(text, p.choices[p.axis.Level(x)]...)
 	}
 	value, start := p.number(x), len(text)
-	if p.grid.scale == 1 {
+	if p.grid.whole {
 		return strconv.AppendFloat(text, value, 'f', -1, 64)
 	}
 	if size := math.Abs(value); size != 0 && (size < 1e-6 || size >= 1e16) {

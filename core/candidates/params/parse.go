@@ -87,15 +87,10 @@ func (p *parameter) setStep(at source, step float64) error {
 	if steps > maxLevels {
 		return at.problem("step", "gives more than the limit of %g values; make it larger, or remove it", maxLevels)
 	}
-	p.grid = grid{p.min, step, 1}
-	if places := max(decimals(p.min), decimals(step)); places > 0 {
-		scale := math.Pow10(places)
-		if places > maxDecimals || max(math.Abs(p.min), math.Abs(p.max))*scale > 1<<53 {
-			// Too many digits to count exactly. Any power of two marks the grid as fractional.
-			p.grid = grid{p.min * 2, step * 2, 2}
-		} else {
-			p.grid = grid{math.Round(p.min * scale), math.Round(step * scale), scale}
-		}
+	places := max(decimals(p.min), decimals(step))
+	p.grid = grid{p.min, step, 1, places == 0}
+	if scale := math.Pow10(places); places <= maxDecimals && max(math.Abs(p.min), math.Abs(p.max))*scale <= 1<<53 {
+		p.grid = grid{math.Round(p.min * scale), math.Round(step * scale), scale, places == 0}
 	}
 	last := int(math.Round(steps))
 	if p.grid.at(last) > p.max {

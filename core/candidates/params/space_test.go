@@ -120,6 +120,13 @@ func TestValuesStayInRange(t *testing.T) {
 	})
 }
 
+func TestStepsDoNotOverflow(t *testing.T) {
+	space := parse(t, `{"x": {"min": 0.5, "max": 1.7e308, "step": 0.85e308}}`)
+	if got := string(space.Encode(optimizers.Point{1})); got != `{"x":1.7e+308}` {
+		t.Errorf("got %s", got)
+	}
+}
+
 func FuzzParseSpace(f *testing.F) {
 	f.Add(`{"x": {"min": 1, "max": 9, "step": 0.5, "log": true, "default": 2}, "c": {"choices": ["a", 1, null]}}`)
 	f.Fuzz(func(t *testing.T, text string) {
