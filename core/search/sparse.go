@@ -104,7 +104,9 @@ func (d *driver) askAffordable(pending *unflushed) (batch []scored, affordable i
 		}
 	}
 	affordable = len(batch)
-	if affordable == 0 {
+	if kind, explains := d.Space.(interface{ Ending() string }); explains && affordable == 0 {
+		d.end(kind.Ending())
+	} else if affordable == 0 {
 		d.end("Its strategy has nothing more to try.")
 	} else if d.Evaluations > 0 && d.Used+affordable >= d.Evaluations {
 		affordable = max(0, d.Evaluations-d.Used)

@@ -67,6 +67,9 @@ func (k *Kind) Search(settings optimizers.Settings) (optimizers.Strategy[candida
 	return optimizers.Erase(strategy), nil
 }
 
+// Ending says why a search ends before its budget does.
+func (k *Kind) Ending() string { return "A formula fits exactly, and no shorter one was found." }
+
 // Baseline reports that there is none: fitness is measured from a constant.
 func (k *Kind) Baseline() (candidates.Candidate, bool) { return nil, false }
 

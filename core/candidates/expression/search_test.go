@@ -44,6 +44,7 @@ func TestExactLawsEndTheSearch(t *testing.T) {
 
 func TestSmallTypedTables(t *testing.T) {
 	for csv, want := range map[string]string{
+		"x,y\n1e-150,3e-300\n1,3\n1e140,3e280\n1e145,3e290\n1e150,3e300\n": "3*x**2",
 		"x,y\n1,2\n2,4\n3,6\n":                        "2*x",
 		"x,y\n-2,4\n-1,1\n0,0\n1,1\n2,4\n3,9\n":       "x**2",
 		"x,y\n0,32\n10,50\n20,68\n30,86\n100,212\n":   "32 + 1.8*x",

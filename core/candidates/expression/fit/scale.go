@@ -27,6 +27,8 @@ func scalesFor(target []float64) []Scale {
 	if len(sizes) == len(target) {
 		least /= 1000
 	}
+	floor := 1e-140 * sizes[len(sizes)-1] // squares of ratios to the knee must not overflow
+	least, median = max(least, floor), max(median, floor)
 	typical := softGeometricMean(target, least)
 	return []Scale{
 		{"relative", least, 1},
