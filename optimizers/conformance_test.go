@@ -18,7 +18,7 @@ var mixed = Box{{}, {}, {Levels: 7}, {Levels: 3, Unordered: true}, {Levels: 1}, 
 
 func bowl(p Point) (sum float64) {
 	for i, x := range p {
-		sum += sq(x-0.2-0.1*float64(i%5))
+		sum += sq(x - 0.2 - 0.1*float64(i%5))
 	}
 	return sum
 }
