@@ -96,6 +96,7 @@ func (h *header) setPhase(p phase) {
 	h.step.SetEnabled(p.canStep())
 	h.stop.SetEnabled(p.canStop())
 	h.state.Set(p.describe())
+	h.progress.Refresh()
 }
 
 func (h *header) setState(state *live.State) {

@@ -36,6 +36,7 @@ func Run(projectPath string) error {
 		s = newShell(desktop.NewWindow(appName), style.NewDispatcher(func(err error) { s.reportFault(err) }))
 		s.begin(projectPath)
 		s.window.Show()
+		style.MatchScreen(s.window.Canvas())
 	})
 	if s != nil {
 		defer s.closeProject()

@@ -63,7 +63,10 @@ func newShell(window fyne.Window, do style.Dispatcher) *shell {
 		style.AnswerDialog(window.Canvas(), event.Name)
 	})
 	lifecycle := fyne.CurrentApp().Lifecycle()
-	lifecycle.SetOnEnteredForeground(func() { s.inFront = true })
+	lifecycle.SetOnEnteredForeground(func() {
+		s.inFront = true
+		style.MatchScreen(window.Canvas())
+	})
 	lifecycle.SetOnExitedForeground(func() { s.inFront = false })
 	return s
 }

@@ -3,19 +3,16 @@
 package folder
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
-
-	"golang.org/x/text/collate"
-	"golang.org/x/text/language"
 )
 
 const stateFolder = ".cultivar"
@@ -129,16 +126,17 @@ func (f Folder) List(name string) ([]Entry, error) {
 	return entries, err
 }
 
+var digits = regexp.MustCompile(`[0-9]+`)
+
 func sortEntries(entries []Entry) {
-	collator, buffer := collate.New(language.Und, collate.Numeric), &collate.Buffer{}
-	keys := make(map[string][]byte, len(entries))
+	keys := make(map[string]string, len(entries))
 	for _, entry := range entries {
-		keys[entry.Name] = collator.KeyFromString(buffer, entry.Name)
+		keys[entry.Name] = digits.ReplaceAllStringFunc(strings.ToLower(entry.Name), func(number string) string { return fmt.Sprintf("%020s", number) })
 	}
 	slices.SortStableFunc(entries, func(a, b Entry) int {
 		switch {
 		case a.Dir == b.Dir:
-			return bytes.Compare(keys[a.Name], keys[b.Name])
+			return strings.Compare(keys[a.Name], keys[b.Name])
 		case a.Dir:
 			return -1
 		}

@@ -48,8 +48,8 @@ func names(t *testing.T, f Folder, dir string) (names []string) {
 }
 
 func TestListPutsFoldersFirstAndNumbersInOrder(t *testing.T) {
-	f := newFolder(t, "b.py", "A.py", "exp1.1.10/x", "exp1.1.2/x", ".cultivar/record")
-	if got, want := names(t, f, "."), []string{"exp1.1.2", "exp1.1.10", "A.py", "b.py"}; !slices.Equal(got, want) {
+	f := newFolder(t, "b.py", "A.py", "exp1.1.10/x", "exp1.1.2/x", "exp1.0.0/x", ".cultivar/record")
+	if got, want := names(t, f, "."), []string{"exp1.0.0", "exp1.1.2", "exp1.1.10", "A.py", "b.py"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

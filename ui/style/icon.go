@@ -74,6 +74,21 @@ func (g Glyph) Name() string { return g.In(Foreground).Name() }
 // Content implements fyne.Resource.
 func (g Glyph) Content() []byte { return g.In(Foreground).Content() }
 
+const plainStroke = 1.5
+
+// strokeWidth is in pixels, since Fyne does not scale an SVG's strokes with it.
+var strokeWidth = plainStroke
+
+// MatchScreen gives glyphs the weight that suits a window's screen, which is known once it is shown.
+func MatchScreen(on fyne.Canvas) {
+	const units = 100
+	pixels, _ := on.PixelCoordinateForPosition(fyne.NewPos(units, 0))
+	if width := plainStroke * float64(pixels) / units; width != strokeWidth {
+		strokeWidth = width
+		on.Content().Refresh()
+	}
+}
+
 type inkedGlyph struct {
 	glyph Glyph
 	ink   ColorName
@@ -84,8 +99,8 @@ func (g inkedGlyph) hex() string {
 	return fmt.Sprintf("%02x%02x%02x", ink.R, ink.G, ink.B)
 }
 
-// Name holds the colour because Fyne caches drawings by name.
-func (g inkedGlyph) Name() string { return string(g.glyph) + "-" + g.hex() + ".svg" }
+// Name holds all that can differ, because Fyne caches drawings by name.
+func (g inkedGlyph) Name() string { return fmt.Sprintf("%s-%s-%g.svg", g.glyph, g.hex(), strokeWidth) }
 
 func (g inkedGlyph) Content() []byte {
 	fill := "none"
@@ -93,7 +108,7 @@ func (g inkedGlyph) Content() []byte {
 		fill = "#" + g.hex()
 	}
 	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path d="%s" fill="%s" stroke="#%s" `+
-		`stroke-width="1.5" stroke-linecap="round" stroke-linejoin="round"/></svg>`, glyphPaths()[g.glyph], fill, g.hex())
+		`stroke-width="%g" stroke-linecap="round" stroke-linejoin="round"/></svg>`, glyphPaths()[g.glyph], fill, g.hex(), strokeWidth)
 }
 
 // Picture draws an icon as a square of the given size.

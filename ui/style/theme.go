@@ -62,8 +62,17 @@ func (t Theme) dark(system fyne.ThemeVariant) bool {
 
 // Color implements fyne.Theme.
 func (t Theme) Color(name ColorName, system fyne.ThemeVariant) color.Color {
-	return ColorIn(name, t.dark(system))
+	value := ColorIn(name, t.dark(system))
+	if name != Foreground {
+		return value
+	}
+	r, g, b, _ := value.RGBA()
+	return color.RGBA64{R: uint16(r), G: uint16(g), B: uint16(b), A: menuAlpha}
 }
+
+// menuAlpha looks opaque. Fyne draws a menu's shortcuts with the low byte of 95%
+// of the text's alpha, which for a wholly opaque colour leaves them too faint to read.
+const menuAlpha = 65380
 
 var ownIcons = map[fyne.ThemeIconName]Glyph{
 	theme.IconNameNavigateNext:  IconForward,
