@@ -86,7 +86,7 @@ func (b *banners) wanted() (wanted []banner) {
 		add(style.Running, "Another process controls this run. The window follows it, and cannot pause or stop it.")
 	case b.dismissed == identity:
 	case run.State == store.Failed:
-		add(style.Failure, "The run failed. "+brief(errors.New(run.Message)), style.Choice{Label: "Dismiss", Do: func() {
+		add(style.Failure, "The run failed: "+brief(errors.New(run.Message)), style.Choice{Label: "Dismiss", Do: func() {
 			b.dismissed = identity
 			b.update()
 		}})

@@ -75,7 +75,7 @@ func (w *workspace) permit(next func()) {
 		style.Excerpt(style.Prose(strings.Join(commands, "\n\n")), 240))
 	style.ShowDialog(w.window, "Trust "+p.Title()+"?", 680, body, style.Cancel, style.Choice{Label: "Trust it", Do: func() {
 		w.background("Cannot remember that", func() error { return core.Trust(p) }, next)
-	}})
+	}}).Weighty = true
 }
 
 func (w *workspace) setStarting(starting bool) {
@@ -126,7 +126,7 @@ func (w *workspace) confirmPlan(plan core.Plan, start func()) {
 	}
 	body := style.Column(style.Margin, style.NewParagraph("This run calls a model, which may cost money.", style.Muted), style.InCard(lines))
 	style.ShowDialog(w.window, "Start the run?", 560, body, style.Cancel,
-		style.Choice{Label: "Change the budget", Do: func() { w.showSettings(settings.BudgetTitle) }}, style.Choice{Label: "Start", Do: start})
+		style.Choice{Label: "Change the budget", Do: func() { w.showSettings(settings.BudgetTitle) }}, style.Choice{Label: "Start", Do: start}).Weighty = true
 }
 
 func (w *workspace) start(p *project.Project, fresh bool) {

@@ -61,12 +61,15 @@ func newHeader(w *workspace) *header {
 type phase struct {
 	state             store.State
 	foreign, starting bool
+	asking            bool // an approval node waits
 	working           bool // a pause is waiting for work in flight
 }
 
-func (p phase) canRun() bool   { return !p.foreign && !p.starting && p.state != store.Running }
+func (p phase) canRun() bool {
+	return !p.foreign && !p.starting && !p.asking && p.state != store.Running
+}
 func (p phase) canPause() bool { return !p.foreign && p.state == store.Running }
-func (p phase) canStep() bool  { return !p.foreign && p.state == store.Paused }
+func (p phase) canStep() bool  { return !p.foreign && !p.asking && p.state == store.Paused }
 func (p phase) canStop() bool  { return !p.foreign && p.state.Live() }
 
 func (p phase) runLabel() string {
@@ -80,6 +83,8 @@ func (p phase) describe() (string, style.ColorName) {
 	switch {
 	case p.starting:
 		return "Starting", style.Running
+	case p.asking:
+		return "Waiting for you", style.Warning
 	case p.working:
 		return "Pausing", style.Warning
 	case p.state == "":

@@ -19,7 +19,7 @@ import (
 	"cultivar/ui/wizard"
 )
 
-var smallestWindow = fyne.NewSize(900, 560)
+var smallestWindow = fyne.NewSize(1000, 600)
 
 // shell is the window, and whatever page it shows. It belongs to the UI goroutine.
 type shell struct {

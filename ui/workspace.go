@@ -161,7 +161,7 @@ func (w *workspace) setState(state live.State) {
 	}
 	w.setPhase(phase{
 		state: state.Latest.State, foreign: state.Foreign, starting: w.phase.starting,
-		working: state.Status.Run.State == store.Paused && w.running(),
+		asking: len(state.Status.Questions) > 0, working: state.Status.Run.State == store.Paused && w.running(),
 	})
 	w.header.setState(&state)
 	w.banners.update()

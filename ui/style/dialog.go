@@ -20,6 +20,8 @@ type Dialog struct {
 	buttons *fyne.Container
 	// OnClosed is called when it is hidden, however that came about.
 	OnClosed func()
+	// Weighty keeps Return from answering, so that a key held too long cannot trust or spend.
+	Weighty bool
 }
 
 // Choice is a dialog's button. It closes the dialog, then calls Do, which may be nil.
@@ -118,7 +120,9 @@ func AnswerDialog(on fyne.Canvas, key fyne.KeyName) {
 	case fyne.KeyEscape:
 		buttons[0].(*Button).Tapped(nil)
 	case fyne.KeyReturn, fyne.KeyEnter:
-		buttons[len(buttons)-1].(*Button).Tapped(nil)
+		if !top.dialog.Weighty {
+			buttons[len(buttons)-1].(*Button).Tapped(nil)
+		}
 	}
 }
 
