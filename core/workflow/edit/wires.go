@@ -91,7 +91,7 @@ func (d *Draft) Splice(id string, edge workflow.Edge) error {
 	switch {
 	case box == nil:
 		return missing(id)
-	case at < 0 || id == edge.Source || id == edge.Target || !Splices(box):
+	case at < 0 || d.Node(edge.Source) == nil || id == edge.Source || id == edge.Target || !Splices(box):
 		return fmt.Errorf("“%s” cannot go in the middle of that wire", box.Spec.NodeTitle(box.Node))
 	}
 	d.Edges[at].Target = id

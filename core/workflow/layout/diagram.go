@@ -78,7 +78,7 @@ func New(catalog workflow.Catalog, g *workflow.Graph, earlier *Diagram) *Diagram
 		}
 		d.Wires = append(d.Wires, wire)
 	}
-	separate(d.Wires)
+	d.separate()
 	for _, wire := range d.Wires {
 		wire.Bounds = bounds(wire.Points)
 		d.Bounds = d.Bounds.Union(wire.Bounds)

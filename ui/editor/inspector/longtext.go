@@ -73,15 +73,13 @@ func (f *form) insert(area *textarea.Area, text string) {
 func (f *form) enlarge(field workflow.Field, inline *textarea.Area) {
 	area, room := f.newArea(field, inline.Text()), f.window.Canvas().Size()
 	area.Roomy = true
-	var side, body fyne.CanvasObject = nil, area
+	var side fyne.CanvasObject
 	if mention(field.Kind, "name") != "" {
 		side = f.variableList(func(name string) { f.insert(area, mention(field.Kind, name)) })
 	}
-	preview := style.Loader[string]{Do: f.do}
+	body, preview := titled(field.Label, area), style.Loader[string]{Do: f.do}
 	if templated(field.Kind) {
-		body = container.NewGridWithColumns(2, titled(field.Label, area), f.previewOf(area, &preview))
-	} else {
-		body = titled(field.Label, area)
+		body = container.NewGridWithColumns(2, body, f.previewOf(area, &preview))
 	}
 	content := style.Column(style.Gap, style.Sized(0, max(room.Height-230, 160), style.Frame(nil, nil, nil, side, body)), style.Help(field.Help))
 	dialog := style.ShowDialog(f.window, f.title(f.node()), room.Width-80, content, style.Choice{Label: "Done"})
