@@ -97,6 +97,12 @@ func (e *Editor) showProposal(wish string, answer edit.Proposal, err error) {
 	case len(answer.Operations) == 0:
 		e.showBanner(style.Warning, "The agent changed nothing. "+answer.Summary, retry, e.dismissButton())
 		return
+	case e.typing(): // a preview would refuse the next letter
+		e.showBanner(style.Success, answer.Summary, e.dismissButton(), style.NewButton("Show it", "", func() {
+			e.Focus()
+			e.showProposal(wish, answer, nil)
+		}).Primary())
+		return
 	}
 	e.proposal = &proposal{graph, wish}
 	e.showBanner(style.Success, answer.Summary+" "+tallyChanges(e.Graph(), graph),

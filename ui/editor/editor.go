@@ -128,8 +128,12 @@ func (e *Editor) display() {
 }
 
 func (e *Editor) displayGraph() {
-	for e.shownLevel() == nil {
-		e.level = e.level.Parent()
+	if e.shownLevel() == nil { // the open body is gone
+		for e.shownLevel() == nil {
+			e.level = e.level.Parent()
+		}
+		e.board.Select()
+		defer e.board.Fit()
 	}
 	e.board.DisplayRemoved(e.removedByProposal())
 	e.board.Display(e.shownLevel())

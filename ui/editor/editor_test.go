@@ -252,6 +252,10 @@ esac`, second, first), 0o644))
 	d.chord(command(fyne.KeyK))
 	d.write("add a shell check after step 2")
 	d.keys(fyne.KeyReturn)
+	return d
+}
+
+func (d *desk) answered() *desk {
 	d.loop.Until("the agent has answered", func() bool { return !d.waiting })
 	return d
 }
@@ -262,7 +266,7 @@ const (
 )
 
 func TestAProposalIsValidatedPreviewedAndAppliedAsOneStep(t *testing.T) {
-	d := askScripted(t, withoutCommand, withCommand)
+	d := askScripted(t, withoutCommand, withCommand).answered()
 	d.expectWires("s>a a>b b>k k>e")
 	d.click(d.on("a"))
 	if d.keys(fyne.KeyDelete); d.Dirty() || d.board.Status("k").Change == 0 || !d.says("Adds a check.") {
@@ -275,10 +279,22 @@ func TestAProposalIsValidatedPreviewedAndAppliedAsOneStep(t *testing.T) {
 }
 
 func TestAProposalThatIsDiscardedOrStaysWrongChangesNothing(t *testing.T) {
-	d := askScripted(t, withCommand, "")
+	d := askScripted(t, withCommand, "").answered()
 	d.keys(fyne.KeyEscape)
 	d.expectWires(chainWires)
-	if d = askScripted(t, withoutCommand, withoutCommand); d.Dirty() || d.proposal != nil || !d.says("No change was proposed") {
+	if d = askScripted(t, withoutCommand, withoutCommand).answered(); d.Dirty() || d.proposal != nil || !d.says("No change was proposed") {
 		t.Fatal("a wrong answer was not refused")
+	}
+}
+
+func TestAProposalWaitsWhileOneTypesAndKeepsWhatWasTyped(t *testing.T) {
+	d := askScripted(t, withCommand, "")
+	d.click(d.on("a"))
+	d.keys(fyne.KeyReturn)
+	d.answered().write("true; ")
+	d.tap("Show it")
+	d.keys(fyne.KeyReturn)
+	if d.expectWires("s>a a>b b>k k>e"); d.Graph().Node("a").Config.Text("command") != "true; echo a" {
+		t.Fatalf("the settings are %v", d.Graph().Node("a").Config)
 	}
 }

@@ -123,6 +123,7 @@ func (e *Editor) recover() {
 		e.showBanner(style.Warning, "Unsaved changes could not be recovered: "+err.Error(), e.dismissButton())
 		return
 	}
+	e.recovery.kept = graph
 	if e.document.Replace(edit.Step{Name: "Recover"}, graph); e.Dirty() {
 		e.showBanner(style.Warning, "Changes that were never saved have been recovered.",
 			style.NewButton("Discard them", "", e.Discard), style.NewButton("Keep them", "", e.hideBanner))

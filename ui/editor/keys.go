@@ -108,6 +108,11 @@ func (e *Editor) back() {
 // it even from a text field, so it binds none that means anything there.
 func (e *Editor) Menu() []*fyne.MenuItem {
 	return e.menuItems(inMain, func(a action, item *fyne.MenuItem) {
+		item.Action = func() {
+			if e.options.Window.Canvas().Overlays().Top() == nil { // not behind a dialog
+				a.perform()
+			}
+		}
 		if item.Shortcut != nil && (!camera.Commands(a.keys[0].held) || len(a.keys[0].key) > 1) {
 			item.Label, item.Shortcut = a.tip(), nil
 		}

@@ -234,6 +234,7 @@ func (b *Board) TypedKey(key *fyne.KeyEvent) {
 	if b.gesture != nil {
 		if key.Name == fyne.KeyEscape {
 			b.Display(b.graph)
+			b.host.SelectionChanged()
 		}
 		return
 	}
