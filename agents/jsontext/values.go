@@ -9,7 +9,7 @@ import (
 )
 
 // maxScanFactor bounds the search to a few passes over the text.
-const maxScanFactor = 16
+const maxScanFactor = 4
 
 // Values finds the outermost JSON values among prose and code fences. The
 // error says why there might be none.
