@@ -50,9 +50,6 @@ func Open(dir string) (*Wiki, error) {
 // Digest identifies the pages and their content, wherever the folder is.
 func (w *Wiki) Digest() string { return w.digest }
 
-// Len is the number of passages.
-func (w *Wiki) Len() int { return len(w.passages) }
-
 type loader struct {
 	dir          string
 	files        fs.FS
