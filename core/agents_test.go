@@ -102,7 +102,7 @@ func TestTokenBudgetHoldsWithCallsInFlight(t *testing.T) {
 		return answer
 	}).Set("workflow", "builtin:ladder-parallel").Set("budget.tokens", 20_000)
 	run := p.Run().Run
-	if run.Tokens > 20_000 || run.Tokens < 10_000 {
+	if run.Tokens > 20_000 || run.Tokens < 15_000 {
 		t.Errorf("%d tokens were spent", run.Tokens)
 	}
 }

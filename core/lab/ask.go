@@ -78,15 +78,38 @@ func (l *Lab) Ask(ctx context.Context, request Request) (reply Reply, err error)
 		return reply, err
 	}
 	defer leave()
-	c := &call{Lab: l, Request: request, agent: agent}
-	if err := cmp.Or(c.describe(), l.Ledger.Commit(c.declare)); err != nil {
-		return reply, fatal(ctx, err)
+	for {
+		c := &call{Lab: l, Request: request, agent: agent, sharers: cap(l.calls)}
+		if err := c.perform(ctx); !c.outgrew || c.sharers == 1 {
+			return c.reply, err
+		}
+		l.tight.Store(true)
+	}
+}
+
+// perform sees the call through. Once the budget is too small to share, calls take
+// turns, and each may have all that is left.
+func (c *call) perform(ctx context.Context) error {
+	if c.tight.Load() {
+		leave, err := c.candidates.take(ctx, intentPrefix)
+		if err != nil {
+			return err
+		}
+		defer leave()
+		c.sharers = 1
+	}
+	if err := c.describe(); err != nil {
+		return fatal(ctx, err)
+	}
+	if err := c.Ledger.Commit(c.declare); err != nil {
+		return err
 	}
 	failure, err := c.place(ctx)
 	if err == nil && c.Dir != "" {
 		err = c.transcribe(failure)
 	}
-	return c.reply, cmp.Or(fatal(context.Background(), err), c.classify(ctx, failure))
+	c.outgrew = err == nil && agents.KindOf(failure) == agents.Spent
+	return cmp.Or(fatal(context.Background(), err), c.classify(ctx, failure))
 }
 
 // call is a Request on its way.
@@ -97,6 +120,8 @@ type call struct {
 	outgoing  agents.Request
 	answer    agents.Reply
 	reply     Reply
+	sharers   int  // how many calls the budget is shared among
+	outgrew   bool // its share
 	allowance ledger.Allowance
 	number    int    // among the run's calls
 	mute      bool   // the agent has never answered, and has had its chances
@@ -140,7 +165,7 @@ func (c *call) declare(book *ledger.Book) (err error) {
 	if err := c.findConversation(book); err != nil {
 		return err
 	}
-	if c.allowance, err = book.Allow(cap(c.calls)); err != nil {
+	if c.allowance, err = book.Allow(c.sharers); err != nil {
 		return err
 	}
 	c.outgoing.Allowance = agents.Allowance(c.allowance)

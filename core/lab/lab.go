@@ -65,6 +65,7 @@ type Lab struct {
 	variables variables
 
 	evaluations, calls chan struct{} // a place in each is the right to work
+	tight              atomic.Bool   // a call has outgrown its share of the budget
 	candidates         turns
 	folders            turns // no two workers are ever at work in one
 

@@ -143,12 +143,22 @@ type Allowance struct {
 	USD    float64
 }
 
+// dollars is what the budget counts: calls of unknown cost, such as those cut short,
+// are taken to cost as much for each token as the others.
+func (b *Book) dollars() float64 {
+	priced := b.Run.Tokens - b.Run.UnpricedTokens
+	if priced == 0 {
+		return b.Run.USD
+	}
+	return b.Run.USD * float64(b.Run.Tokens) / float64(priced)
+}
+
 // CallsSpent returns a Spent unless an agent may be called.
 func (b *Book) CallsSpent() error {
 	switch limit := b.Run.Budget; {
 	case limit.Tokens > 0 && b.Run.Tokens >= limit.Tokens:
 		return spent("%d tokens", limit.Tokens)
-	case limit.USD > 0 && b.Run.USD >= limit.USD:
+	case limit.USD > 0 && b.dollars() >= limit.USD:
 		return spent("$%v", limit.USD)
 	}
 	return b.TimeSpent()
@@ -165,7 +175,7 @@ func (b *Book) Allow(concurrency int) (allowance Allowance, err error) {
 		allowance.Tokens = max(1, (limit-b.Run.Tokens-b.promised.Tokens)/shares)
 	}
 	if limit := b.Run.Budget.USD; limit > 0 {
-		allowance.USD = max(1e-9, (limit-b.Run.USD-b.promised.USD)/float64(shares))
+		allowance.USD = max(1e-9, (limit-b.dollars()-b.promised.USD)/float64(shares))
 	}
 	b.calls++
 	b.promised.Tokens += allowance.Tokens
@@ -191,6 +201,7 @@ func (b *Book) RecordCall(seq int, node string, call store.Call) error {
 		b.Run.USD += *call.USD
 	} else {
 		b.Run.Unpriced++
+		b.Run.UnpricedTokens += call.Tokens
 	}
 	return b.Note(seq, store.Note{Node: node, Call: &call})
 }

@@ -49,18 +49,20 @@ type Run struct {
 	// Spent is true if the run finished because a budget ran out, not at its end node.
 	Spent bool `json:"spent,omitempty"`
 
-	Experiments int           `json:"experiments"` // how many are recorded
-	Evaluations int           `json:"evaluations"` // of new candidates, failures included
-	Failures    int           `json:"failures"`
-	CacheHits   int           `json:"cache_hits"`
-	Repeats     int           `json:"repeats"` // confirmations of a noisy score
-	Cycles      int           `json:"cycles"`
-	Calls       int           `json:"calls"`
-	Tokens      int           `json:"tokens"`
-	USD         float64       `json:"usd"`
-	Answered    int           `json:"answered"` // calls that got a usable reply
-	Unpriced    int           `json:"unpriced"` // calls whose cost is unknown and not in USD
-	Elapsed     time.Duration `json:"elapsed"`  // while not paused or stopped
+	Experiments int     `json:"experiments"` // how many are recorded
+	Evaluations int     `json:"evaluations"` // of new candidates, failures included
+	Failures    int     `json:"failures"`
+	CacheHits   int     `json:"cache_hits"`
+	Repeats     int     `json:"repeats"` // confirmations of a noisy score
+	Cycles      int     `json:"cycles"`
+	Calls       int     `json:"calls"`
+	Tokens      int     `json:"tokens"`
+	USD         float64 `json:"usd"`
+	Answered    int     `json:"answered"` // calls that got a usable reply
+	Unpriced    int     `json:"unpriced"` // calls whose cost is unknown and not in USD
+	// UnpricedTokens are those calls' share of Tokens.
+	UnpricedTokens int           `json:"unpriced_tokens,omitempty"`
+	Elapsed        time.Duration `json:"elapsed"` // while not paused or stopped
 
 	Best        int     `json:"best"` // an experiment's Seq, or 0
 	BestFitness float64 `json:"best_fitness"`
