@@ -15,9 +15,9 @@ import (
 // Limits that keep an overview from stalling the window, which wraps text slowly.
 const (
 	maxBlocks   = 40   // in a section, or facts in a list
-	wrapBudget  = 2000 // characters in all
-	maxExcerpt  = 700
-	lastExcerpt = 90 // once the budget is spent
+	wrapBudget  = 1200 // characters in all
+	maxExcerpt  = 500
+	lastExcerpt = 56 // once the budget is spent
 )
 
 // overviewer turns one experiment's sections into widgets.

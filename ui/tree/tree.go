@@ -71,8 +71,9 @@ func (t *Tree) rearrange() {
 func (t *Tree) adopt(l *layout) {
 	old, seen := t.layout, t.Seen()
 	t.layout, t.hovered, l.pitch = l, 0, old.pitch
-	if !sameRun(old.Snapshot, l.Snapshot) || t.Fitting() && !t.revealing {
+	if !sameRun(old.Snapshot, l.Snapshot) || t.Fitting() {
 		t.Fit()
+		t.reveal()
 		return
 	}
 	anchor := int32(t.selected)

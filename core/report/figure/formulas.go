@@ -53,7 +53,7 @@ func front(s Source) (*plot.Plot, error) {
 	return &plot.Plot{
 		Labels: labels,
 		X:      plot.Axis{Label: "Complexity", Unit: plot.Whole, FromZero: true},
-		Y:      plot.Axis{Label: "Error", Scaling: plot.Log, Worst: plot.High},
+		Y:      plot.Axis{Label: "Error", Scaling: plot.Log},
 		Layers: []plot.Layer{
 			{Mark: plot.Dots, Ink: plot.Muted, Points: all},
 			{Name: "Best of its size", Mark: plot.Steps, Points: simplest},

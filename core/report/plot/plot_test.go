@@ -54,6 +54,12 @@ func TestAFarOutlierDoesNotFlattenTheRest(t *testing.T) {
 	}
 }
 
+func TestAPenaltyDoesNotHalveALogAxis(t *testing.T) {
+	if y := drawn(t, dots(Axis{Worst: High, Scaling: Auto}, 1e-4, 1e-3, 0.1, 1, 30, 1e12), view).Window.Y; !y.Log || y.Max > 3 {
+		t.Errorf("the span is %+v", y)
+	}
+}
+
 func TestALongTailDoesNotFlattenTheProgress(t *testing.T) {
 	for worst, sign := range map[End]float64{High: 1, Low: -1} {
 		var values []float64

@@ -52,10 +52,19 @@ func (s Span) Part(from, to float64) Span {
 	if s.Log {
 		limit = 400
 	}
-	if part.Max-part.Min > max(reach*1e-13, 1/largest) && reach < limit {
+	if part.Max-part.Min > part.finest() && reach < limit {
 		return part
 	}
 	return s
+}
+
+// finest is the least width at which a span here still has ticks that differ.
+func (s Span) finest() float64 {
+	reach := max(math.Abs(s.Min), math.Abs(s.Max))
+	if s.Log {
+		reach++
+	}
+	return max(reach*1e-13, 1/largest)
 }
 
 // Covers reports whether the span is at least as wide as another.
@@ -131,7 +140,8 @@ func (a Axis) span(e extent) Span {
 		return Span{Min: -0.5, Max: float64(len(a.Names)) - 0.5}
 	}
 	s := e.trimmed(Span{}, a.Worst)
-	spansDecades := s.Max > 100*e.leastPositive && e.sample[len(e.sample)/2] < s.Max/4
+	kept, _ := slices.BinarySearch(e.sample, s.Max)
+	spansDecades := s.Max > 100*e.leastPositive && e.sample[kept/2] < s.Max/4
 	if e.canLog() && (a.Scaling == Log || a.Scaling == Auto && spansDecades) {
 		return e.trimmed(Span{Log: true}, a.Worst).padded()
 	}
@@ -157,10 +167,10 @@ func (e extent) trimmed(s Span, worst End) Span {
 	s.Min, s.Max = places[0], places[len(places)-1]
 	switch worst {
 	case High:
-		s.Max = lastInlier(places)
+		s.Max = s.lastInlier(places)
 	case Low:
 		slices.Reverse(places)
-		s.Min = lastInlier(places)
+		s.Min = s.lastInlier(places)
 	}
 	return s
 }
@@ -190,11 +200,11 @@ func (e extent) withoutTail(s Span, worst End) Span {
 
 // lastInlier takes values from best to worst, and returns the last before a gap
 // that would squeeze all before it into a sliver. A third of them at most lie beyond.
-func lastInlier(values []float64) float64 {
-	const squeeze = 8
+func (s Span) lastInlier(values []float64) float64 {
+	const squeeze, farDecades = 7, 4
 	for i := len(values) - len(values)/3; i < len(values); i++ {
-		reach := math.Abs(values[i-1] - values[0])
-		if reach > 0 && math.Abs(values[i]-values[0]) > squeeze*reach {
+		reach, gap := math.Abs(values[i-1]-values[0]), math.Abs(values[i]-values[i-1])
+		if reach > 0 && (gap > squeeze*reach || s.Log && gap > max(farDecades, reach/2)) {
 			return values[i-1]
 		}
 	}
@@ -205,7 +215,7 @@ func (s Span) padded() Span {
 	reach := max(math.Abs(s.Min), math.Abs(s.Max))
 	margin := (s.Max - s.Min) * 0.08
 	switch {
-	case margin > max(reach*1e-13, 1/largest):
+	case margin > s.finest():
 	case s.Log || reach < 1/largest:
 		margin = 1
 	default:
