@@ -21,7 +21,6 @@ import (
 	"cultivar/core/ledger"
 	"cultivar/core/nodes"
 	"cultivar/core/project"
-	"cultivar/core/python"
 	"cultivar/core/store"
 	"cultivar/core/workflow"
 )
@@ -141,7 +140,7 @@ func TryNode(ctx context.Context, p *project.Project, g *workflow.Graph, path wo
 		return nil, err
 	}
 	defer s.close()
-	if err := python.Ready(p); err != nil {
+	if err := Ready(p); err != nil {
 		return nil, err
 	}
 	err = s.inScratch(console, func(l *lab.Lab) error {

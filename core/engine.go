@@ -18,6 +18,7 @@ import (
 
 	_ "cultivar/core/candidates/expression"
 	_ "cultivar/core/candidates/files"
+	_ "cultivar/core/candidates/molecule"
 	_ "cultivar/core/candidates/params"
 )
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/goccy/go-json"
 
+	"cultivar/core/candidates"
 	"cultivar/core/lab"
 	"cultivar/core/project"
 )
@@ -41,6 +42,9 @@ func (s *setup) identify() (map[string]string, error) {
 		"seed":               digestOf(p.Seed),
 		"candidate":          digestOf([]any{p.Candidate.Kind, p.Candidate.Raw}),
 		"evaluator":          digestOf([]any{evaluator.Command, evaluator.Score, evaluator.Worker, evaluator.Builtin, s.Maximize, stageRules(p)}),
+	}
+	if kind, ok := s.Kind.(candidates.Evaluating); ok && kind.Identity() != "" {
+		identity["the predictor"] = kind.Identity()
 	}
 	if s.Wiki != nil {
 		identity["the wiki"] = s.Wiki.Digest()

@@ -122,7 +122,7 @@ func (s *session) run() Status {
 	err := s.work()
 	var spent ledger.Spent
 	if errors.As(err, &spent) || err == nil {
-		err = cmp.Or(s.lab.RegisterBranch(), s.lab.ScoreHoldout(s.ctx))
+		err = cmp.Or(s.lab.RegisterBranch(), s.lab.ScoreHoldout(s.ctx), s.lab.CheckBest(s.ctx))
 	}
 	stopped := err != nil && s.ctx.Err() != nil
 	s.stop()

@@ -14,7 +14,6 @@ import (
 	"cultivar/core/ledger"
 	"cultivar/core/nodes"
 	"cultivar/core/project"
-	"cultivar/core/python"
 	"cultivar/core/workflow"
 	"cultivar/optimizers"
 )
@@ -56,7 +55,7 @@ func prepareToRun(p *project.Project) (*setup, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(s.checkCeiling(), python.Ready(p)); err != nil {
+	if err := cmp.Or(s.checkCeiling(), Ready(p)); err != nil {
 		s.close()
 		return nil, err
 	}
@@ -150,8 +149,10 @@ func (s *setup) openWiki() (err error) {
 		if s.Wiki, err = wiki.Open(p.Path(p.Wiki)); err != nil {
 			return p.Problem("wiki", "%v", err)
 		}
+	} else if kind, ok := s.Kind.(candidates.Informed); ok {
+		s.Wiki, err = wiki.OpenFS(kind.Wiki(), "the starter wiki")
 	}
-	return nil
+	return err
 }
 
 func (s *setup) chooseBudget() error {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/goccy/go-json"
 
+	"cultivar/core/candidates/molecule"
 	"cultivar/core/nodes"
 	"cultivar/core/project"
 	"cultivar/core/workflow"
@@ -37,6 +38,9 @@ func Executes(p *project.Project) ([]string, error) {
 		if text, _ := p.GlobalVars[name].(string); text != p.Evaluator.Command {
 			add("The variable "+name, text)
 		}
+	}
+	if options, err := molecule.ReadOptions(p); p.Candidate.Kind == molecule.Name && err == nil {
+		add("FLAME's runner", options.Flame.Python+" "+options.Flame.Runner)
 	}
 	add("Python packages to install", strings.Join(p.Python.Packages, ", "))
 	for _, step := range evaluatorSteps(p.Evaluator) {

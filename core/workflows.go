@@ -12,6 +12,7 @@ import (
 	"github.com/goccy/go-json"
 
 	"cultivar/assets"
+	"cultivar/core/candidates/molecule"
 	"cultivar/core/jsonfile"
 	"cultivar/core/lab"
 	"cultivar/core/nodes"
@@ -101,7 +102,15 @@ func loadTemplate(p *project.Project, name string) (*workflow.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	return workflow.Parse(templatePrefix+name, data)
+	g, err := workflow.Parse(templatePrefix+name, data)
+	if err == nil && p.Candidate.Kind == molecule.Name {
+		for _, node := range g.Nodes {
+			if node.Type == "evolve" { // molecules are cheap beside programs, and are searched more widely
+				node.Config["population"] = molecule.Population
+			}
+		}
+	}
+	return g, err
 }
 
 // SaveWorkflow saves a project's workflow where it came from. An edited template

@@ -44,7 +44,7 @@ func List() (examples []Example) {
 		data, _ := projects.ReadFile(entry.Name() + "/" + project.ConfigName)
 		_ = json.Unmarshal(data, &config)
 		var needs []string
-		if len(config.Python.Packages) > 0 {
+		if len(config.Python.Packages) > 0 || config.Candidate.Kind == "molecule" {
 			needs = append(needs, "Python packages")
 		} else if strings.Contains(config.Evaluator.Command+config.Evaluator.Worker, "python") {
 			needs = append(needs, "Python")

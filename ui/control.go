@@ -8,7 +8,6 @@ import (
 	"cultivar/core"
 	"cultivar/core/jsonfile"
 	"cultivar/core/project"
-	"cultivar/core/python"
 	"cultivar/core/store"
 	"cultivar/ui/settings"
 	"cultivar/ui/style"
@@ -89,7 +88,7 @@ func (w *workspace) prepare(p *project.Project, fresh bool) {
 	var unready, unresumable error
 	w.setStarting(true)
 	style.Go(w.do, func() (core.Plan, error) {
-		if unready = python.Ready(p); unready != nil {
+		if unready = core.Ready(p); unready != nil {
 			return core.Plan{}, nil
 		}
 		plan, err := core.PlanRun(p, fresh)

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -11,8 +12,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
+	"cultivar/core"
 	"cultivar/core/project"
-	"cultivar/core/python"
 	"cultivar/core/scaffold"
 	"cultivar/ui/settings"
 	"cultivar/ui/style"
@@ -45,17 +46,26 @@ func (w *workspace) apply(next func(*project.Project), changes ...change) {
 }
 
 func (w *workspace) offerPython(p *project.Project, reason error, next func(*project.Project)) {
+	packages, lacks := strings.Join(core.Packages(p), ", "), core.Lacks(p)
 	pick := style.Choice{Label: "Use my own…", Do: func() {
 		path := style.NewPathEntry(w.window, p.Python.Interpreter, style.PickAnyFile)
-		body := style.Field("Interpreter, or an environment's folder", path, "It needs "+strings.Join(p.Python.Packages, ", ")+". Nothing is installed into it.")
+		body := style.Field("Interpreter, or an environment's folder", path, "It needs "+packages+". Nothing is installed into it.")
 		style.ShowDialog(w.window, "Use an existing Python", 560, body, style.Cancel, style.Choice{Label: "Use it", Do: func() {
 			w.apply(next, change{path.Path(), []string{"python", "interpreter"}})
 		}})
 		w.window.Canvas().Focus(path.Entry)
 	}}
 	create := style.Choice{Label: "Create an environment", Do: func() { w.setUpPython(func() { next(p) }) }}
-	text := "It needs " + strings.Join(p.Python.Packages, ", ") + ". They can be downloaded into an environment in the project's folder, which changes nothing else on this computer."
-	if p.Python.Interpreter != "" || p.GlobalVars["venv"] != nil || len(p.Python.Packages) == 0 {
+	text := "It needs " + packages + ". They can be downloaded into an environment in the project's folder, which changes nothing else on this computer."
+	if lacks != "" {
+		text += " It also needs " + lacks + ", which all your projects then share."
+	}
+	if errors.Is(reason, core.ErrUnequipped) {
+		create.Label = "Set it up"
+		style.Ask(w.window, "One more thing to set up", "This project needs "+lacks+". All your projects then share it.", style.Cancel, create)
+		return
+	}
+	if p.Python.Interpreter != "" || p.GlobalVars["venv"] != nil || packages == "" {
 		text, create = w.brief(reason), style.Choice{Label: "Show the settings", Do: func() { w.showSettings(settings.PythonTitle) }}
 	}
 	style.ShowDialog(w.window, "This project needs Python packages", 520, style.NewParagraph(text, style.Foreground), style.Cancel, pick, create)
@@ -65,8 +75,8 @@ func (w *workspace) offerPython(p *project.Project, reason error, next func(*pro
 func (w *workspace) setUpPython(next func()) {
 	w.permit(func() {
 		p := w.project
-		task.Show(w.window, w.do, "Creating the Python environment", func(ctx context.Context, progress io.Writer) (string, error) {
-			return "The project's Python has all its packages.", python.Setup(ctx, p, progress)
+		task.Show(w.window, w.do, "Setting the project up", func(ctx context.Context, progress io.Writer) (string, error) {
+			return "The project has all that it needs.", core.Equip(ctx, p, progress)
 		}, next)
 	})
 }

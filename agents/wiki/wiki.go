@@ -37,7 +37,12 @@ func Open(dir string) (*Wiki, error) {
 		return nil, fmt.Errorf("the wiki must be a folder of Markdown files: %w", err)
 	}
 	defer root.Close()
-	loader := loader{dir: dir, files: root.FS(), digest: sha256.New()}
+	return OpenFS(root.FS(), dir)
+}
+
+// OpenFS is Open for any files. dir names them in messages.
+func OpenFS(files fs.FS, dir string) (*Wiki, error) {
+	loader := loader{dir: dir, files: files, digest: sha256.New()}
 	if err := fs.WalkDir(loader.files, ".", loader.visit); err != nil {
 		return nil, err
 	}

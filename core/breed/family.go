@@ -63,9 +63,9 @@ func (f *Family) position() []float64 {
 
 func (f *Family) order() candidates.Order {
 	seed := fnv.New64a()
-	fmt.Fprint(seed, f.lab.Project.Seed, " ", f.trial.Seq, " ", f.attempt)
+	fmt.Fprint(seed, f.lab.Project.Seed, " ", f.trial.Seq)
 	order := candidates.Order{
-		Parent: Specimen(f.parent), Mutate: f.trial.Mutate || f.donor == nil, Position: f.position(), Seed: seed.Sum64(),
+		Parent: Specimen(f.parent), Mutate: f.trial.Mutate || f.donor == nil, Position: f.position(), Seed: seed.Sum64(), Attempt: f.attempt,
 	}
 	if f.donor != nil {
 		order.Donor = new(Specimen(f.donor))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 
+	"cultivar/core/candidates"
 	"cultivar/core/evaluate"
 	"cultivar/core/ladder"
 	"cultivar/core/ledger"
@@ -41,9 +42,32 @@ func (l *Lab) ScoreBaseline(ctx context.Context) (*Scored, error) {
 	if err != nil || seq == 0 {
 		return nil, err
 	}
+	if err := l.found(ctx, seq); err != nil {
+		return nil, err
+	}
 	candidate, _ := l.Kind.Baseline()
 	scored, err := l.Evaluate(ctx, Job{Seq: seq, Node: "Baseline", Key: baselineKey, Candidate: candidate})
 	return &scored, err
+}
+
+// found gives a bred kind's baseline the form and the genome that its children will have.
+func (l *Lab) found(ctx context.Context, seq int) error {
+	breeder, breeds := l.Kind.(candidates.Breeder)
+	if !breeds {
+		return nil
+	}
+	founder, err := breeder.Founder(ctx)
+	if err != nil {
+		return err
+	}
+	return l.Ledger.Do(func(book *ledger.Book) error {
+		_, err := book.Update(seq, func(e *store.Experiment) {
+			if e.Genome == nil {
+				e.Candidate, e.Genome = founder.Candidate, founder.Genome
+			}
+		})
+		return err
+	})
 }
 
 func (l *Lab) newBaseline(branch int, candidate any) *store.Experiment {

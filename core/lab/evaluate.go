@@ -151,7 +151,7 @@ func (l *Lab) recallOrReserve(book *ledger.Book, job Job, memo *settled, candida
 func recordedResult(book *ledger.Book, e *store.Experiment) (result evaluate.Result, err error) {
 	notes, err := book.NotesOf(e.Seq)
 	for _, note := range slices.Backward(notes) {
-		if note.Evaluation != nil && note.Evaluation.Purpose != store.ForHoldout {
+		if note.Evaluation != nil && !note.Evaluation.Purpose.Apart() {
 			result = note.Evaluation.Result
 			break
 		}

@@ -79,13 +79,13 @@ func StrategySettings(config workflow.Config) (settings optimizers.Settings, err
 // SearchSpace returns what an evolve node with these settings searches.
 func SearchSpace(bench *lab.Bench, settings optimizers.Settings) search.Space {
 	if breeder, ok := bench.Kind.(candidates.Breeder); ok {
-		return guided{breeder.Dimensions(), breeder.Distance}
+		return guided{breeder.Dimensions(), breeder.Distance, breeder.Tune}
 	}
 	if bench.Files == nil {
 		return bench.Kind
 	}
 	if settings.Topology == optimizers.Similarity {
-		return guided{files.Dimensions, bench.Files.Distance}
+		return guided{dimensions: files.Dimensions, distance: bench.Files.Distance}
 	}
 	return guided{dimensions: files.Dimensions}
 }
@@ -94,9 +94,13 @@ func SearchSpace(bench *lab.Bench, settings optimizers.Settings) search.Space {
 type guided struct {
 	dimensions int
 	distance   func(a, b string) float64
+	tune       func(optimizers.Settings) optimizers.Settings // may be nil
 }
 
 func (g guided) Search(settings optimizers.Settings) (optimizers.Strategy[any], error) {
+	if g.tune != nil {
+		settings = g.tune(settings)
+	}
 	strategy, err := optimizers.NewGuided(settings, g.dimensions, g.distance)
 	if err != nil {
 		return nil, err

@@ -65,14 +65,15 @@ func probe(ctx context.Context, interpreter string, packages []string) error {
 	case err != nil:
 		return err
 	case !exit.OK():
-		return fmt.Errorf("%s %v: %s", interpreter, exit, lastLine(complaint.String()))
+		return fmt.Errorf("%s %v: %s", interpreter, exit, LastLine(complaint.String()))
 	case missing != "":
 		return fmt.Errorf("%s lacks %s", interpreter, missing)
 	}
 	return nil
 }
 
-func lastLine(text string) string {
+// LastLine returns the end of what Python printed, which is where it says what went wrong.
+func LastLine(text string) string {
 	text = strings.TrimSpace(text)
 	return text[strings.LastIndexAny(text, "\r\n")+1:]
 }

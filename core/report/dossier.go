@@ -127,7 +127,7 @@ func (d dossier) scores() document.Section {
 func (d dossier) evaluations() (current, earlier []evaluate.Result) {
 	for _, note := range d.notes {
 		switch e := note.Evaluation; {
-		case e == nil || e.Purpose == store.ForHoldout:
+		case e == nil || e.Purpose.Apart():
 		case e.Purpose != store.ForRepeat:
 			current, earlier = []evaluate.Result{e.Result}, append(earlier, current[:min(len(current), 1)]...)
 		case current == nil: // its first score has no note of its own

@@ -34,7 +34,7 @@ func Conversation(notes []store.Note) (entries []Entry) {
 // Output lists what the evaluator printed, each time it ran.
 func Output(notes []store.Note) (entries []Entry) {
 	titles := map[store.Purpose]string{
-		store.ForScore: "Evaluation", store.FromCache: "Not evaluated", store.ForRepeat: "Repeat", store.ForHoldout: "Holdout",
+		store.ForScore: "Evaluation", store.FromCache: "Not evaluated", store.ForRepeat: "Repeat", store.ForHoldout: "Holdout", store.ForCheck: "Second-stage check",
 	}
 	for _, note := range notes {
 		if e := note.Evaluation; e != nil {

@@ -113,7 +113,9 @@ func Outcome(kind candidates.Kind, e *store.Experiment, candidate any, maximize 
 	}
 	outcome := optimizers.Outcome[any]{Candidate: candidate, Score: e.Score(maximize), Ref: optimizers.Ref(e.Seq), Metrics: e.Metrics}
 	if target, ok := kind.(candidates.Targeted); ok && !outcome.Score.Failed {
-		outcome.Distance = new(target.Gap(e.Metrics))
+		if gap, known := target.Gap(e.Metrics); known {
+			outcome.Distance = &gap
+		}
 	}
 	return outcome
 }

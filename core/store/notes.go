@@ -32,6 +32,18 @@ const (
 	FromCache  Purpose = "cache"
 	ForRepeat  Purpose = "repeat"
 	ForHoldout Purpose = "holdout"
+	ForCheck   Purpose = "check"
+)
+
+// Apart reports whether such an evaluation has no part in the experiment's score.
+func (p Purpose) Apart() bool { return p == ForHoldout || p == ForCheck }
+
+// The metrics that a second-stage check adds: its own behind a prefix, its method's
+// name, and what it had to say.
+const (
+	CheckPrefix = "check_"
+	CheckedBy   = CheckPrefix + "method"
+	CheckRemark = CheckPrefix + "remark"
 )
 
 // Evaluation is one verdict of an evaluator.

@@ -6,7 +6,6 @@ import (
 	"io"
 
 	"cultivar/core"
-	"cultivar/core/python"
 )
 
 type checkCommand struct {
@@ -57,7 +56,7 @@ func (s setupCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	if err := python.Setup(c.ctx, p, c.err); err != nil {
+	if err := core.Equip(c.ctx, p, c.err); err != nil {
 		return err
 	}
 	c.say("%s has all that it needs.", p.Title())

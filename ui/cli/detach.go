@@ -13,7 +13,6 @@ import (
 
 	"cultivar/core"
 	"cultivar/core/project"
-	"cultivar/core/python"
 	"cultivar/core/store"
 )
 
@@ -23,7 +22,7 @@ func (r runCommand) detach(c *console, p *project.Project) error {
 		return store.ErrLocked
 	}
 	plan, err := core.PlanRun(p, r.New)
-	if err = cmp.Or(err, python.Ready(p)); err != nil {
+	if err = cmp.Or(err, core.Ready(p)); err != nil {
 		return err
 	} else if plan.Done {
 		return c.alreadyFinished(p)

@@ -41,7 +41,7 @@ func (n newCommand) Run(c *console) error {
 
 func (c *console) nextSteps(p *project.Project, dir string) {
 	c.say("Made %s. Next:", dir)
-	if len(p.Python.Packages) > 0 {
+	if len(core.Packages(p)) > 0 {
 		c.say("  cultivar setup %s", quote(dir))
 	}
 	c.say("  cultivar run %s", quote(dir))

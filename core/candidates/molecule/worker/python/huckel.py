@@ -1,0 +1,121 @@
+"""Hückel frontier orbitals: a little physics for dyes unlike any that were measured."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from rdkit import Chem
+
+# By element and electrons given to the pi system: the Coulomb offset h and the
+# resonance factor k against carbon, in units of beta.
+PARAMETERS = {
+    (5, 0): (-0.45, 0.73),
+    (6, 1): (0.0, 1.0),
+    (7, 1): (0.51, 1.02),
+    (7, 2): (1.37, 0.89),
+    (8, 1): (0.97, 1.06),
+    (8, 2): (2.09, 0.66),
+    (9, 2): (2.71, 0.52),
+    (15, 1): (0.19, 0.77),
+    (16, 1): (0.46, 0.81),
+    (16, 2): (1.11, 0.69),
+    (17, 2): (1.48, 0.62),
+    (34, 1): (0.3, 0.7),
+    (34, 2): (1.0, 0.6),
+    (35, 2): (1.4, 0.4),
+    (53, 2): (1.3, 0.3),
+}
+SUMMARY_SIZE = 30
+UNSATURATED = Chem.MolFromSmarts("[a,$(*=*),$(*#*),C+,C-;!$([S,P;X4])]")
+CROWDED = Chem.MolFromSmarts("[D3;R](~[D3])-!@[D3]")
+HINGE = Chem.MolFromSmarts("[D3;R]-!@[D3;R]")
+
+
+@dataclass
+class Orbitals:
+    """Numbers that describe the pi system, and each atom's share of its frontier."""
+
+    summary: list[float]
+    frontier: np.ndarray
+    members: np.ndarray
+
+    @property
+    def gap(self) -> float:
+        """From the highest filled orbital to the lowest empty one, with bond lengths relaxed."""
+        return self.summary[SUMMARY_SIZE // 2]
+
+
+def site(atom: Chem.Atom, unsaturated: bool) -> tuple[int, float, float] | None:
+    """An atom's pi electrons, h and k, or None if it takes no part."""
+    element, charge, links = atom.GetAtomicNum(), atom.GetFormalCharge(), atom.GetTotalDegree()
+    if element == 6:
+        return (1 - charge, 0.0, 1.0) if unsaturated else None
+    multiple = atom.GetTotalValence() > links
+    electrons = 0 if element == 5 else 1 if multiple else 2
+    if (element, electrons) not in PARAMETERS or links > 3:
+        return None
+    # An iminium or oxonium is the same site as the amine or ether at the dye's other end.
+    kind = 2 if charge > 0 and multiple else 1 if charge < 0 and links == 1 else electrons
+    h, k = PARAMETERS.get((element, kind), PARAMETERS[element, electrons])
+    return electrons, h, k
+
+
+def solve(mol: Chem.Mol) -> Orbitals:
+    """Diagonalise the pi system, first plain and then with bond lengths relaxed."""
+    unsaturated = {i for (i,) in mol.GetSubstructMatches(UNSATURATED, maxMatches=10000)}
+    adjacency = Chem.GetAdjacencyMatrix(mol).astype(float)
+    beside = adjacency[sorted(unsaturated)].any(axis=0)
+    found = {i: site(mol.GetAtomWithIdx(i), i in unsaturated) for i in np.flatnonzero(beside).tolist()}
+    sites = {i: s for i, s in found.items() if s}
+    members, frontier = np.array(list(sites), dtype=int), np.zeros(mol.GetNumAtoms())
+    table = np.array(list(sites.values())).reshape(-1, 3)
+    filled = int(table[:, 0].sum() + 1) // 2
+    if not 0 < filled < len(members):
+        return Orbitals([0.0] * SUMMARY_SIZE, frontier, members)
+    twisted = adjacency.copy()
+    for pattern, factor in ((HINGE, 0.85), (CROWDED, 0.9)):
+        for match in mol.GetSubstructMatches(pattern, maxMatches=10000):
+            twisted[match[0], match[-1]] *= factor
+            twisted[match[-1], match[0]] *= factor
+    inside, resonance = np.ix_(members, members), np.outer(table[:, 2], table[:, 2])
+    distances = np.minimum(Chem.GetDistanceMatrix(mol)[inside], 60)
+    summary, _, orders = describe(np.diag(table[:, 1]) + adjacency[inside] * resonance, filled, distances)
+    for _ in range(2):
+        charges = np.clip(table[:, 0].clip(1, 2) - np.diag(orders), -1, 1)
+        matrix = np.diag(table[:, 1] + 0.35 * charges) + twisted[inside] * resonance * np.exp(0.55 * (orders - 2 / 3))
+        relaxed, frontier[members], orders = describe(matrix, filled, distances)
+    return Orbitals(summary + relaxed, frontier, members)
+
+
+def describe(matrix: np.ndarray, filled: int, distances: np.ndarray) -> tuple[list[float], np.ndarray, np.ndarray]:
+    """The summary, the frontier density and the bond orders of one Hamiltonian."""
+    levels, vectors = np.linalg.eigh(-matrix)
+    held, empty = np.arange(max(0, filled - 6), filled), np.arange(filled, min(len(levels), filled + 6))
+    # Thermal weights keep every figure the same however degenerate orbitals are mixed.
+    homo, lumo = (
+        vectors[:, some] ** 2 @ (weights / weights.sum())
+        for some, edge in ((held, filled - 1), (empty, filled))
+        for weights in [np.exp(-np.abs(levels[some] - levels[edge]) / 0.04)]
+    )
+    gaps = (levels[empty][None, :] - levels[held][:, None]).ravel()
+    transitions = (vectors[:, held, None] * vectors[:, None, empty]).reshape(len(levels), -1)
+    strengths = np.abs(np.einsum("ip,ip->p", transitions, distances**2 @ transitions)) + 1e-6
+    low = strengths * np.exp(-(gaps - gaps.min()) / 0.1)
+    repulsion = 1 / (1 + 0.8 * distances)
+    summary = [
+        gaps.min(),
+        1 / (gaps.min() + 0.3),
+        levels[filled - 1],
+        levels[filled],
+        levels[filled - 1] - levels[max(0, filled - 2)],
+        levels[min(len(levels) - 1, filled + 1)] - levels[filled],
+        low @ gaps / low.sum(),
+        strengths @ gaps / strengths.sum(),
+        np.log1p(low.sum()),
+        np.log1p(strengths.sum()),
+        np.sqrt(homo * lumo).sum(),
+        homo @ repulsion @ lumo,
+        homo @ repulsion @ homo,
+        lumo @ repulsion @ lumo,
+        np.sqrt(abs((homo - lumo) @ distances**2 @ (homo - lumo))),
+    ]
+    return [float(x) for x in summary], (homo + lumo) / 2, 2 * vectors[:, :filled] @ vectors[:, :filled].T
