@@ -95,7 +95,7 @@ func Headline(s *store.Snapshot) document.Tiles {
 		}
 		tiles = append(tiles, tile)
 	}
-	if best != nil && best.Evaluation > 0 && len(tiles) < MaxHeadline {
+	if best != nil && best.Evaluation > 0 && !run.Imported && len(tiles) < MaxHeadline {
 		remark := "evaluation " + whole(best.Evaluation)
 		tiles = append(tiles, document.Fact{Name: "Best found after", Value: plot.Seconds.Format(best.Elapsed.Seconds()), Remark: remark})
 	}

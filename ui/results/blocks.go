@@ -4,7 +4,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
-	"fyne.io/fyne/v2/widget"
 
 	"cultivar/core/report"
 	"cultivar/core/report/document"
@@ -84,10 +83,8 @@ func (o *overviewer) block(block document.Block) fyne.CanvasObject {
 
 // codeView sets a formula or a molecule apart.
 func codeView(text string) fyne.CanvasObject {
-	look := widget.RichTextStyle{Inline: true, TextStyle: fyne.TextStyle{Monospace: true}}
-	code := widget.NewRichText(&widget.TextSegment{Text: text, Style: look})
-	code.Wrapping = fyne.TextWrapWord
-	return container.NewStack(style.Wash(style.Accent, style.Radius), style.Pad(style.Tight, style.Tight, code))
+	code := style.NewPhrases(style.BodySize, style.Phrase{Text: text, Ink: style.Foreground, Style: fyne.TextStyle{Monospace: true}})
+	return container.NewStack(style.Wash(style.Accent, style.Radius), style.Pad(style.Margin, style.Margin-2, code))
 }
 
 func (o *overviewer) fact(fact document.Fact) fyne.CanvasObject {

@@ -50,7 +50,7 @@ func newBrowser(v *View) *browser {
 		b.tree.ZoomToSelected()
 	}).Quiet().WithTip("Go to the best, and keep the best selected")
 	b.more = style.IconButton(style.IconMore, "Zoom and fold", func() { b.more.ShowMenu(b.treeMenu()...) })
-	bar := style.Toolbar(b.mode, style.Sized(style.Tight, 0, style.Grow()), style.Sized(230, 0, b.search), filters, style.Grow(b.count.Elided()), b.follow, b.more)
+	bar := style.Toolbar(b.mode, style.Sized(style.Tight, 0, style.Grow()), style.Grow(style.Sized(110, 0, b.search)), filters, style.Grow(b.count.Elided()), b.follow, b.more)
 	b.content = style.Frame(bar, nil, nil, nil, container.NewStack(b.tree, b.table.content))
 	return b
 }
@@ -103,7 +103,7 @@ func (b *browser) relist() {
 func counted(s *store.Snapshot) string {
 	text := report.Count(len(s.Experiments), "experiment")
 	if s.Run.Kind != "files" && s.Run.Evaluations > 2*len(s.Experiments) {
-		text += ": only improvements are kept"
+		text += ", improvements only"
 	}
 	return text
 }

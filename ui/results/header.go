@@ -2,11 +2,11 @@ package results
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
 	"cultivar/core/report"
@@ -38,10 +38,29 @@ func newHeader(v *View) *header {
 		t := tile{style.Heading("").Elided(), style.NewText("").Sized(style.TitleSize).Bold().Elided(), style.Caption("").Elided()}
 		h.tiles, columns = append(h.tiles, t), append(columns, style.Column(-theme.Padding()/2, t.name, t.value, t.remark))
 	}
-	figures := style.Shares(style.Gap, slices.Repeat([]float32{1}, len(columns)), columns...)
+	figures := container.New(tileLayout{}, columns...)
 	strip := style.Sized(0, headerHeight, style.Pad(style.Margin+style.Tight, 0, style.Row(style.Gap, style.Grow(figures), h.runs)))
 	h.content = style.Column(0, style.On(style.Panel, strip), style.Rule())
 	return h
+}
+
+// tileLayout shares the width among as many tiles as fit. A number that is cut short would mislead.
+type tileLayout struct{}
+
+const tileWidth = 118
+
+func (tileLayout) MinSize(tiles []fyne.CanvasObject) fyne.Size {
+	return fyne.NewSize(tileWidth, tiles[0].MinSize().Height)
+}
+
+func (tileLayout) Layout(tiles []fyne.CanvasObject, size fyne.Size) {
+	count := min(len(tiles), max(1, int(size.Width/tileWidth)))
+	width := float32(int(size.Width) / count)
+	for i, tile := range tiles {
+		style.SetVisible(tile, i < count)
+		tile.Move(fyne.NewPos(float32(i)*width, 0))
+		tile.Resize(fyne.NewSize(width-style.Gap, size.Height))
+	}
 }
 
 func (h *header) show(s *store.Snapshot) {
