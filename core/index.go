@@ -118,6 +118,6 @@ func Folder(p *project.Project, run int, e *store.Experiment) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer closeKind(kind)
+	defer candidates.Close(kind)
 	return dir, lab.WriteFolder(kind, e, dir)
 }

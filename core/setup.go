@@ -3,7 +3,6 @@ package core
 import (
 	"cmp"
 	"errors"
-	"io"
 	"strings"
 
 	"cultivar/agents/wiki"
@@ -62,13 +61,7 @@ func prepareToRun(p *project.Project) (*setup, error) {
 	return s, nil
 }
 
-func (s *setup) close() { closeKind(s.Kind) }
-
-func closeKind(kind candidates.Kind) {
-	if closer, ok := kind.(io.Closer); ok {
-		_ = closer.Close() // it only ends processes
-	}
-}
+func (s *setup) close() { candidates.Close(s.Kind) }
 
 func (s *setup) loadGraph() (err error) {
 	if s.Graph == nil {

@@ -196,6 +196,8 @@ func SetVariable(p *project.Project, name string, value any) error {
 	var err error
 	if exists(file) {
 		data, err = jsonfile.Read(file)
+	} else if value == nil {
+		return nil
 	}
 	if err == nil {
 		data, err = jsonfile.Set(data, []string{name}, value)

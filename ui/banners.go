@@ -83,7 +83,7 @@ func (b *banners) wanted() (wanted []banner) {
 	identity := fmt.Sprint(run.ID, run.State, run.Elapsed)
 	switch {
 	case state.Foreign:
-		add(style.Running, "Another process controls this run. The window follows it, and cannot pause or stop it.")
+		add(style.Running, abridge("Another process controls this run, so the window only follows it. "+run.Message))
 	case b.dismissed == identity:
 	case run.State == store.Failed:
 		add(style.Failure, "The run failed: "+brief(errors.New(run.Message)), style.Choice{Label: "Dismiss", Do: func() {

@@ -31,7 +31,7 @@ const (
 type desk struct {
 	*shell
 	*styletest.Loop
-	t   *testing.T
+	t   testing.TB
 	dir string
 }
 
@@ -48,7 +48,7 @@ func writeFile(tb testing.TB, path, text string) {
 	must(tb, os.WriteFile(path, []byte(text), 0o755))
 }
 
-func newDesk(t *testing.T) *desk {
+func newDesk(t testing.TB) *desk {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("XDG_CONFIG_HOME", "")
 	t.Setenv("PATH", "/usr/bin:/bin")
@@ -61,7 +61,7 @@ func newDesk(t *testing.T) *desk {
 }
 
 // openDesk opens a project that the user trusts.
-func openDesk(t *testing.T, config string) *desk {
+func openDesk(t testing.TB, config string) *desk {
 	d := newDesk(t)
 	d.write(project.ConfigName, config)
 	must(t, os.Mkdir(filepath.Join(d.dir, "gate"), 0o755))

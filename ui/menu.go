@@ -63,7 +63,7 @@ func (s *shell) projectMenu() []*fyne.MenuItem {
 		s.item("Open in Terminal", keys(fyne.KeyT, 0), open, func() { w.openSelectionInTerminal() }),
 		s.item("Show in File Manager", nil, open, func() { w.reveal() }),
 		separator(),
-		s.item("Settings…", keys(fyne.KeyComma, 0), true, s.showSettings),
+		s.item("Settings…", keys(fyne.KeyComma, 0), s.wizard == nil, s.showSettings),
 		s.item("Close Project", keys(fyne.KeyW, 0), open, func() { s.leave(s.showWelcome) }),
 	}
 }
@@ -138,6 +138,7 @@ func (w *workspace) inWorkflowView(items []*fyne.MenuItem) []*fyne.MenuItem {
 			item.Action = w.shell.item("", nil, !item.Disabled, func() {
 				w.showView(workflowView)
 				original.Action()
+				w.shell.buildMenu() // it may have ticked an item
 			}).Action
 		}
 		if item.ChildMenu != nil {

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -103,7 +104,7 @@ func TestApprovalsNoticesAndVariablesReachAGoingRun(t *testing.T) {
 		`"type": "notify", "config": {"message": "{colour}, {approval_comment}"}`,
 		`"type": "approval", "config": {"message": "Dry yet?"}`)+`}`)
 	d.tap("Run")
-	d.see("Paint it?")
+	d.see("Waiting for you")
 	d.showSettings()
 	d.tap("Variables")
 	styletest.Fill(t, d.window, "colour", "blue")
@@ -111,7 +112,7 @@ func TestApprovalsNoticesAndVariablesReachAGoingRun(t *testing.T) {
 	styletest.Fill(t, d.window, "Paint it?", "two coats")
 	d.tap("Approve")
 	d.see("blue, two coats")
-	d.see("Dry yet?")
+	d.see("approval: Dry yet?")
 	d.choose("Run > Stop")
 	d.untilRun(1, store.Stopped)
 }
@@ -161,4 +162,38 @@ func TestResultsAndFilesShareOneSelection(t *testing.T) {
 		t.Errorf("%v is selected, want %s", w.selection(), third.ID)
 	}
 	d.Until("Results has it", func() bool { return w.results.Selected() != nil && w.results.Selected().Seq == third.Seq })
+}
+
+func TestDeletingTheRecordStartsAfresh(t *testing.T) {
+	d := openDesk(t, quickSearch)
+	d.tap("Run")
+	d.untilRun(1, store.Finished)
+	must(t, os.RemoveAll(d.load().StatePath()))
+	d.workspace.session.Refresh()
+	d.see("Press Run")
+	d.tap("Run")
+	d.untilRun(2, store.Finished) // the first run's folders are never written over
+}
+
+// BenchmarkLiveRun reports the longest update of the whole window, with Results
+// and the console open, while a quick worker's results arrive.
+func BenchmarkLiveRun(b *testing.B) {
+	const evaluations = 10_000
+	d := openDesk(b, fmt.Sprintf(`{"workflow": "builtin:ga", "workers": 2, "budget": {"evaluations": %d},
+		"candidate": {"kind": "params", "space": {"x": {"min": -5, "max": 5}, "y": {"min": -5, "max": 5}}},
+		"evaluator": {"worker": "python3 worker.py", "deterministic": true}}`, evaluations))
+	d.write("worker.py", `import json, sys
+for job in map(json.loads, sys.stdin):
+    print(json.dumps({"id": job["id"], "fitness": sum(v * v for v in job["params"].values())}), flush=True)`)
+	w := d.workspace
+	w.showView(resultsView)
+	w.console.Toggle()
+	for run := 1; b.Loop(); run++ {
+		w.runAfresh()
+		d.Until("it is under way", func() bool { return w.state.Latest.ID == run && w.state.Latest.Evaluations > 500 })
+		d.Longest = 0 // fonts have loaded
+		d.untilRun(run, store.Finished)
+	}
+	b.ReportMetric(float64(d.Longest.Microseconds())/1000, "stall-ms")
+	b.ReportMetric(evaluations/w.state.Latest.Elapsed.Seconds(), "results/s")
 }

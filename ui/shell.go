@@ -131,14 +131,14 @@ func (s *shell) showSettings() {
 	case s.workspace != nil:
 		s.workspace.showView(settingsView)
 	case s.settings == nil:
-		s.closeProject()
 		s.showAlone("", "Settings", "")
 	}
 }
 
 func (s *shell) showAlone(file, title, note string) {
+	notYet := func() { s.toasts.show("That works once the project is open: mend its config and save first") }
 	s.settings = settings.New(settings.Options{
-		Window: s.window, Do: s.do, File: file, OnDirty: func() {}, SetUpPython: func() {},
+		Window: s.window, Do: s.do, File: file, OnDirty: func() {}, SetUpPython: notYet, Permit: func(func()) { notYet() },
 		OnSaved: func(p *project.Project) { s.openProject(p.File) },
 	})
 	back := style.NewButton("Welcome", style.IconBack, func() { s.leave(s.showWelcome) }).Quiet()

@@ -106,7 +106,7 @@ func (w *workspace) makeViews() {
 func (w *workspace) settingsPage() *settings.Page {
 	if w.settings == nil {
 		w.settings = settings.New(settings.Options{
-			Window: w.window, Do: w.do, File: w.project.File, OnSaved: w.settingsSaved, SetUpPython: func() { w.setUpPython(nil) },
+			Window: w.window, Do: w.do, File: w.project.File, OnSaved: w.settingsSaved, Permit: w.permit, SetUpPython: func() { w.setUpPython(nil) },
 			OnDirty: func() { w.rail.setUnsaved(settingsView, w.settings != nil && w.settings.Dirty()) },
 		})
 	}
@@ -141,6 +141,10 @@ func (w *workspace) close() {
 
 // adopt hands a new state of the config to the views.
 func (w *workspace) adopt(p *project.Project) {
+	if p.Root != w.project.Root { // root_dir has changed
+		w.do(func() { w.shell.openPath(p.File) })
+		return
+	}
 	w.project = p
 	_ = w.editor.SetProject(p) // the editor says why a workflow cannot be read
 	w.results.SetProject(p)
@@ -153,10 +157,10 @@ func (w *workspace) adopt(p *project.Project) {
 func (w *workspace) setState(state live.State) {
 	before := w.state
 	w.state = state
-	if state.Project != before.Project && state.Project.Root == w.project.Root {
+	if state.Project != before.Project {
 		w.adopt(state.Project)
 	}
-	if before.Shown != nil && state.Shown.Run.ID != before.Shown.Run.ID {
+	if before.Shown != nil && (state.Shown == nil || state.Shown.Run.ID != before.Shown.Run.ID) {
 		w.selectedInResults(nil)
 	}
 	w.setPhase(phase{
@@ -190,7 +194,7 @@ func (w *workspace) feed() {
 	switch {
 	case w.current == resultsView:
 		w.results.SetSnapshot(w.state.Shown)
-	case w.current == workflowView && w.state.Shown != nil:
+	case w.current == workflowView:
 		w.chart.SetSnapshot(w.state.Shown)
 	}
 }

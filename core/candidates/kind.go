@@ -4,6 +4,7 @@ package candidates
 
 import (
 	"context"
+	"io"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -74,6 +75,13 @@ func Register(name string, open Opener) { openers[name] = open }
 
 // Names lists the registered kinds.
 func Names() []string { return slices.Sorted(maps.Keys(openers)) }
+
+// Close ends the processes of a kind that has any.
+func Close(kind Kind) {
+	if closer, ok := kind.(io.Closer); ok {
+		_ = closer.Close() // it only ends processes
+	}
+}
 
 // Open sets up the project's kind.
 func Open(p *project.Project) (Kind, error) {

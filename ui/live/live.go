@@ -160,6 +160,11 @@ func (s *Session) readConfig() {
 }
 
 func (s *Session) readRecord() (err error) {
+	if s.reader != nil && !store.Exists(s.state.Project.Root) { // it was deleted by hand
+		s.closeRecord()
+		s.reader, s.fed = nil, 0
+		s.state.Runs, s.state.Latest, s.state.Shown, s.state.Foreign = nil, store.Run{}, nil, false
+	}
 	if s.reader == nil {
 		if s.reader, err = store.OpenReader(s.state.Project.Root); errors.Is(err, store.ErrNoRecord) {
 			return nil

@@ -70,6 +70,10 @@ func (p *Page) agentForm(f form, unset string, more ...fyne.CanvasObject) fyne.C
 			return agent.Test(ctx, "")
 		}, describeReply)
 	})
+	if f.draft == p.draft { // the project's own agent may be any command or address
+		lookUp, call := list.OnTapped, test.OnTapped
+		list.OnTapped, test.OnTapped = func() { p.Permit(lookUp) }, func() { p.Permit(call) }
+	}
 	page := fields(beside(style.Field("Back end", f.pick("agent.backend", backends...), ""), style.Field("Model", style.Row(2, style.Grow(model), list), "")))
 	switch f.text("agent.backend") {
 	case "openai":

@@ -30,6 +30,8 @@ type Options struct {
 	// OnSaved is given the project after it is saved, under its own name or another.
 	OnSaved func(*project.Project)
 	OnDirty func()
+	// Permit calls next once the user trusts the project to run its programs.
+	Permit func(next func())
 	// SetUpPython creates the saved project's Python environment.
 	SetUpPython func()
 }
@@ -224,7 +226,10 @@ func (p *Page) changed() {
 			return nil, ctx.Err()
 		case <-time.After(typingPause):
 		}
-		_, err := candidates.Open(parsed)
+		kind, err := candidates.Open(parsed)
+		if err == nil {
+			candidates.Close(kind)
+		}
 		return parsed, err
 	}, func(_ *project.Project, err error) { p.setProblem(err, style.Warning) })
 }

@@ -10,8 +10,10 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/theme"
+	"pgregory.net/rapid"
 
 	"cultivar/core/workflow"
 	"cultivar/ui/style"
@@ -145,5 +147,39 @@ func TestTourWalksItsStopsAndLeaves(t *testing.T) {
 	}
 	if styletest.Tap(t, window, "Done"); window.Canvas().Overlays().Top() != nil {
 		t.Error("the tour did not close")
+	}
+}
+
+func TestParagraphsWrapWithinTheirWidthAndLoseNoWord(t *testing.T) {
+	styletest.New(t)
+	rapid.Check(t, func(rt *rapid.T) {
+		var phrases []style.Phrase
+		for _, text := range rapid.SliceOfN(rapid.StringMatching(`([a-zé.]{1,40}[ \n]?){1,8}`), 1, 5).Draw(rt, "phrases") {
+			phrases = append(phrases, style.Phrase{Text: text, Style: fyne.TextStyle{Monospace: len(phrases)%2 == 1}})
+		}
+		paragraph, width := style.NewPhrases(style.BodySize, phrases...), float32(rapid.IntRange(100, 400).Draw(rt, "width"))
+		paragraph.Resize(fyne.NewSize(width, 10))
+		drawn := ""
+		for _, object := range test.WidgetRenderer(paragraph).Objects() {
+			drawn += object.(*canvas.Text).Text
+			if right := object.Position().X + object.Size().Width; right > width+4 || object.Position().Y >= paragraph.MinSize().Height {
+				rt.Fatalf("%q ends at %v, outside %v", object.(*canvas.Text).Text, right, width)
+			}
+		}
+		if drawn != strings.ReplaceAll(paragraph.Text(), "\n", "") {
+			rt.Fatalf("it drew %q", drawn)
+		}
+	})
+}
+
+func TestCodeKeepsItsUnderscores(t *testing.T) {
+	styletest.New(t)
+	font := style.LightTheme.Font(fyne.TextStyle{Monospace: true})
+	for size := float32(10); size <= 14; size++ {
+		box, ascent := fyne.CurrentApp().Driver().RenderedTextSize("_", size, fyne.TextStyle{}, font)
+		const underscoreDepth = 0.236 // of the font's size
+		if bottom := float32(math.Ceil(float64(ascent))) + underscoreDepth*size; bottom > box.Height {
+			t.Errorf("at size %v an underscore reaches %v, below the line's %v", size, bottom, box.Height)
+		}
 	}
 }

@@ -46,21 +46,19 @@ func (w *Wizard) try(g goal, basics scaffold.Basics, recipe scaffold.Recipe) {
 		return o, err
 	}, func(o outcome, err error) {
 		style.SetVisible(output, log.View.Document().Len() > 0)
-		style.Replace(status, o.describe(err)...)
+		style.Replace(status, o.describe(g, err)...)
 		w.offerEnding(g, basics.Dir, o, err)
 	})
 }
 
-func (o outcome) describe(err error) (parts []fyne.CanvasObject) {
+func (o outcome) describe(g goal, err error) (parts []fyne.CanvasObject) {
 	switch {
 	case err != nil:
 		parts = append(parts, task.Failure(err))
 	case o.result.Baseline != nil:
-		score := style.Column(0, style.Heading(scaffold.Subject(o.result)+" scores"), style.NewText(report.Number(o.result.Baseline.Fitness)).Sized(28).Bold(),
-			style.NewText("The project works. This is the score to beat.").In(style.Muted))
-		parts = append(parts, style.InCard(style.Row(16, style.Tile(style.IconCheck, style.Success, 48), style.Grow(score))))
+		parts = append(parts, scoreCard(scaffold.Subject(o.result)+" scores", report.Number(o.result.Baseline.Fitness), "The project works. This is the score to beat."))
 	default:
-		parts = append(parts, style.Callout(style.Success, scaffold.Verdict(o.result)))
+		parts = append(parts, scoreCard("The project", "Ready", g.unscored))
 	}
 	for _, warning := range slices.Concat(o.notes, o.result.Warnings) {
 		parts = append(parts, style.Callout(style.Warning, warning))
@@ -72,6 +70,11 @@ func (o outcome) describe(err error) (parts []fyne.CanvasObject) {
 		parts = append(parts, style.Field("The drafted evaluator", style.Excerpt(o.drafted, 260), ""))
 	}
 	return parts
+}
+
+func scoreCard(heading, score, meaning string) fyne.CanvasObject {
+	words := style.Column(0, style.Heading(heading), style.NewText(score).Sized(28).Bold(), style.NewParagraph(meaning, style.Muted))
+	return style.InCard(style.Row(16, style.Tile(style.IconCheck, style.Success, 48), style.Grow(words)))
 }
 
 func (w *Wizard) offerEnding(g goal, dir string, o outcome, err error) {
