@@ -89,7 +89,7 @@ func (w *workspace) prepare(p *project.Project, fresh bool) {
 	w.setStarting(true)
 	style.Go(w.do, func() (core.Plan, error) {
 		if unready = core.Ready(p); unready != nil {
-			return core.Plan{}, nil
+			return core.Plan{}, unready
 		}
 		plan, err := core.PlanRun(p, fresh)
 		if err != nil && !fresh {

@@ -191,10 +191,10 @@ func (w *workspace) setPhase(now phase) {
 
 // feed gives the run to the view that is in sight.
 func (w *workspace) feed() {
-	switch {
-	case w.current == resultsView:
+	switch w.current {
+	case resultsView:
 		w.results.SetSnapshot(w.state.Shown)
-	case w.current == workflowView:
+	case workflowView:
 		w.chart.SetSnapshot(w.state.Shown)
 	}
 }

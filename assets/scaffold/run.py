@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from strategy import Strategy  # type: ignore[import-not-found]
+from strategy import Strategy
 
 
 def main(part: str) -> None:

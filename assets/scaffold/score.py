@@ -16,7 +16,11 @@ def main(part: str, metric: str) -> None:
     if not np.isfinite(predicted).all():
         sys.exit("predict() returned NaN or infinity")
     error = predicted.reshape(truth.shape) - truth
-    scores = {"rmse": np.sqrt(np.mean(error**2)), "mae": np.mean(np.abs(error)), "accuracy": np.mean(error == 0)}
+    scores = {
+        "rmse": np.sqrt(np.mean(error**2)),
+        "mae": np.mean(np.abs(error)),
+        "accuracy": np.mean(error == 0),
+    }
     print(json.dumps({"fitness": float(scores[metric])}))
 
 

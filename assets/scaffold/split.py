@@ -11,17 +11,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[Any]
-
 VALIDATION = HOLDOUT = 0.15
 FEWEST_ROWS = 20
 LEAKING_CORRELATION = 0.999
 MOST_CHECKED_ROWS = 20_000
 
 
-def load(path: str) -> Array:
+def load(path: str) -> NDArray[Any]:
     try:
-        array: Array = np.loadtxt(path, delimiter=",", ndmin=2) if path.endswith(".csv") else np.load(path)
+        array: NDArray[Any] = (
+            np.loadtxt(path, delimiter=",", ndmin=2) if path.endswith(".csv") else np.load(path)
+        )
     except (OSError, ValueError, EOFError) as error:
         sys.exit(f"{path}: cannot be read as an array of numbers: {error}")
     if not isinstance(array, np.ndarray) or array.ndim == 0:
@@ -29,7 +29,7 @@ def load(path: str) -> Array:
     return array
 
 
-def read(job: dict[str, Any]) -> tuple[Array, Array]:
+def read(job: dict[str, Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     x, y = load(job["inputs"]), load(job["labels"])
     if len(x) != len(y):
         sys.exit(f"the inputs have {len(x)} rows but the labels have {len(y)}")
@@ -47,11 +47,13 @@ def read(job: dict[str, Any]) -> tuple[Array, Array]:
     if job["classes"]:
         y = y.argmax(axis=1) if y.ndim > 1 else np.unique(y, return_inverse=True)[1]
         if not 1 < y.max() + 1 <= len(y) / 2:
-            sys.exit(f"the labels have {y.max() + 1} different values in {len(y)} rows, which does not suit accuracy")
+            sys.exit(
+                f"the labels have {y.max() + 1} different values in {len(y)} rows, which does not suit accuracy"
+            )
     return x, y
 
 
-def gives_away(column: Array, y: Array, classes: bool) -> bool:
+def gives_away(column: NDArray[Any], y: NDArray[Any], classes: bool) -> bool:
     known = np.isfinite(column)
     column, y = column[known], y[known]
     if len(column) < FEWEST_ROWS or np.ptp(column) == 0 or np.ptp(y) == 0:
@@ -64,7 +66,7 @@ def gives_away(column: Array, y: Array, classes: bool) -> bool:
     return bool(abs(np.corrcoef(ranks, np.unique(y, return_inverse=True)[1])[0, 1]) > LEAKING_CORRELATION)
 
 
-def warn_of_leaks(x: Array, y: Array, job: dict[str, Any]) -> None:
+def warn_of_leaks(x: NDArray[Any], y: NDArray[Any], job: dict[str, Any]) -> None:
     sample = np.random.default_rng(0).permutation(len(x))[:MOST_CHECKED_ROWS]
     inputs, labels = x[sample].reshape(len(sample), -1), y[sample].reshape(len(sample), -1).astype(float)
     names = job["names"] or [f"input {i}" for i in range(inputs.shape[1])]
@@ -80,18 +82,21 @@ def warn_of_leaks(x: Array, y: Array, job: dict[str, Any]) -> None:
         )
 
 
-def positions(x: Array, ordered: bool) -> Array:
+def positions(x: NDArray[Any], ordered: bool) -> NDArray[Any]:
     """Places each row between 0 and 1. Rows with the same inputs share a place, and so a part."""
     if ordered:
         return np.arange(len(x)) / len(x)
     seen: dict[int, int] = {}
     groups = np.array([seen.setdefault(hash(row.tobytes()), len(seen)) for row in x])
-    if len(seen) < FEWEST_ROWS:  # a few kinds of row, each often: repeats are the nature of the data
+    if len(seen) < FEWEST_ROWS:
+        # With few kinds of row, repeats are the nature of the data.
         groups = np.arange(len(x))
     elif len(seen) < len(x):
-        print(f"{len(x) - len(seen)} rows repeat the inputs of another; each was kept in the same part as its twin.")
+        print(
+            f"{len(x) - len(seen)} rows repeat the inputs of another; each was kept in the same part as its twin."
+        )
     count = groups.max() + 1
-    places: Array = np.random.default_rng(0).permutation(count)[groups] / count
+    places: NDArray[Any] = np.random.default_rng(0).permutation(count)[groups] / count
     return places
 
 
@@ -105,7 +110,8 @@ def main() -> None:
         [("train", shown, shown), ("validation", shown, hidden), ("holdout", hidden, hidden)]
     ):
         rows = np.flatnonzero(part == number)
-        if not job["ordered"]:  # a file sorted by its label would otherwise give it away
+        if not job["ordered"]:
+            # The order of a file that is sorted by its label would give it away.
             rows = np.random.default_rng(number).permutation(rows)
         np.save(inputs / f"X_{name}.npy", x[rows])
         np.save(labels / f"y_{name}.npy", y[rows])

@@ -93,7 +93,7 @@ func read(ctx context.Context, project folder.Folder, name string, before *conte
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), head)
 	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
-		return c, nil //nolint:nilerr // it is not text
+		return c, nil
 	}
 	if formatOf(name) == tableFormat {
 		c.readTable(project)
