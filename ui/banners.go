@@ -137,6 +137,9 @@ func (w *workspace) announce(before *live.State) {
 	if before.Runs == nil && now.Run.ID == 0 || run.ID == was.ID && run.State == was.State && run.Evaluations == was.Evaluations || !run.Own() {
 		return
 	}
+	if !run.State.Live() {
+		fmt.Fprintf(w.console, "Run %d: %s. %s", run.ID, run.State, run.Message)
+	}
 	switch {
 	case run.State == store.Finished && run.Best != 0:
 		summary := "The best score is " + report.Number(run.BestFitness)

@@ -56,7 +56,7 @@ func (w *workspace) offerPython(p *project.Project, reason error, next func(*pro
 		w.window.Canvas().Focus(path.Entry)
 	}}
 	create := style.Choice{Label: "Create an environment", Do: func() { w.setUpPython(func() { next(p) }) }}
-	text := "It needs " + packages + ". They can be downloaded into an environment in the project's folder, which changes nothing else on this computer."
+	text := "It needs " + packages + ". An environment with that can be downloaded into the project's folder, which changes no other Python on this computer."
 	if lacks != "" {
 		text += " It also needs " + lacks + ", which all your projects then share."
 	}

@@ -33,6 +33,9 @@ func (p *Page) agent(f form) fyne.CanvasObject {
 			style.Field("Longest reply, in tokens", f.number("agent.max_output_tokens", "The model's own"), "")),
 		group("Several models", "Calls shift to those that yield improvements for their cost.", f.grid(models)),
 		pricesGroup(f, "They add to this computer's, and win over them."),
+		beside(
+			style.Field("Input price of any other model", f.number("agent.price.input", "Unknown"), ""),
+			style.Field("Output price of any other model", f.number("agent.price.output", "Unknown"), "")),
 	)
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 var kindLabels = map[string]string{
-	"files": "Files that an agent edits", "params": "A set of parameters", "expression": "A formula for a table of data",
+	"files": "Files that an agent edits", "params": "A set of parameters", "expression": "A formula for a table of data", "molecule": "A molecule",
 }
 
 func (f form) kind() string { return cmp.Or(strings.ToLower(f.text("candidate.kind")), "files") }
@@ -35,6 +35,8 @@ func (p *Page) candidate(f form) fyne.CanvasObject {
 			"Give a range, or choices with commas between. A step of 1 gives whole numbers. If every parameter has a default, they are the baseline."))
 	case "expression":
 		return fields(kind, expressionCandidate(f))
+	case "molecule":
+		return fields(kind, moleculeCandidate(f))
 	}
 	return fields(kind, f.grid(valueGrid("candidate", "Add a field")))
 }
@@ -55,6 +57,8 @@ func filesCandidate(f form) fyne.CanvasObject {
 		beside(
 			style.Field("Files to edit", f.list("candidate.edit", "strategy.py"), "Names or globs. A change to any other file is undone."),
 			style.Field("Shared", f.list("candidate.shared", "data"), "Linked read-only into each experiment, not copied.")),
+		explained(f.check("candidate.allow_new_files", "Allow new files", false), "Any file that an agent adds becomes part of the candidate."),
+		style.Field("Kept", f.list("candidate.keep", "None"), "Files of the seed that the evaluator both reads and writes. They are reset before it runs, where other outputs are removed."),
 	)
 }
 
@@ -99,6 +103,9 @@ func (p *Page) evaluator(f form) fyne.CanvasObject {
 		p.chosenEvaluator = kind
 		f.rebuild()
 	}), ""))
+	if f.kind() == "molecule" {
+		page.Add(style.Help("Left empty, molecules are scored by the predictor that is chosen under Candidate."))
+	}
 	switch current {
 	case "command":
 		page.Add(style.Field("Command", f.command("evaluator.command", cmp.Or(f.text("global_vars.eval_cmd"), "python3 evaluate.py")),

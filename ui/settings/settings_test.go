@@ -16,6 +16,7 @@ import (
 
 	"cultivar/agents"
 	"cultivar/core/project"
+	"cultivar/examples"
 	"cultivar/ui/style"
 	"cultivar/ui/style/styletest"
 	"cultivar/ui/textarea"
@@ -68,6 +69,21 @@ func TestLookingChangesNothingAndEveryFieldHasASection(t *testing.T) {
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[project.Config]()) {
 		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" && !slices.Contains(edited, key) {
 			t.Errorf("no section edits %q", key)
+		}
+	}
+}
+
+func TestEveryExampleCanBeLookedAtWithoutChange(t *testing.T) {
+	for _, example := range examples.List() {
+		text, err := os.ReadFile(filepath.Join("../../examples", example.Name, project.ConfigName))
+		if err != nil {
+			t.Fatal(err)
+		}
+		f := newFixture(t, string(text))
+		for _, title := range []string{"Candidate", "Evaluator", "Cluster"} {
+			if f.Show(title); f.Dirty() || styletest.Shows(f.Window, "Add a field") {
+				t.Errorf("%s of %s shows %s", title, example.Name, styletest.Texts(f.Window))
+			}
 		}
 	}
 }
