@@ -4,7 +4,6 @@ import (
 	"fyne.io/fyne/v2"
 
 	"cultivar/core"
-	"cultivar/core/store"
 	"cultivar/ui/prefs"
 	"cultivar/ui/style"
 )
@@ -22,7 +21,7 @@ func (s *shell) quit() {
 	prefs.SetWindowSize(s.window.Canvas().Size())
 	s.offerToSave(func() {
 		var background []style.Choice
-		if s.workspace != nil && s.workspace.running() && trayAvailable() {
+		if s.workspace != nil && s.workspace.state.Going() && trayAvailable() {
 			background = append(background, style.Choice{Label: "Keep running in the tray", Do: s.hideInTray})
 		}
 		s.settleRun("Pause and quit", fyne.CurrentApp().Quit, background...)
@@ -52,7 +51,7 @@ func (s *shell) offerToSave(next func()) {
 // settleRun offers to pause a run that is going, so that what is in flight is not paid for in vain.
 func (s *shell) settleRun(pauseLabel string, next func(), others ...style.Choice) {
 	w := s.workspace
-	if w == nil || !w.running() {
+	if w == nil || !w.state.Going() {
 		next()
 		return
 	}
@@ -69,10 +68,4 @@ func (s *shell) settleRun(pauseLabel string, next func(), others ...style.Choice
 	text := "Pausing lets the work in flight finish, so nothing is lost. Resume it whenever you like, here or with cultivar run."
 	s.hold(style.ShowDialog(s.window, "A run is going", style.DialogWidth+40, style.NewParagraph(text, style.Foreground),
 		append(append([]style.Choice{style.Cancel}, others...), pause)...))
-}
-
-// running is also true of a paused run that still has work in flight.
-func (w *workspace) running() bool {
-	status := &w.state.Status
-	return status.Run.State == store.Running || status.Run.State == store.Paused && status.Working > 0
 }

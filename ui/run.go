@@ -92,7 +92,7 @@ func explainNoWindow(projectPath string) error {
 // outlive lets a run go on after a fault has taken the window down.
 func (s *shell) outlive(fault *style.Panic) {
 	fmt.Fprintf(os.Stderr, "%v\n%s\n", fault, fault.Stack)
-	if s.workspace == nil || !s.workspace.state.Controlling() {
+	if s.workspace == nil || !s.workspace.state.Going() {
 		return
 	}
 	_ = style.Catch(s.window.Hide) // it may be past hiding

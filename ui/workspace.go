@@ -165,7 +165,7 @@ func (w *workspace) setState(state live.State) {
 	}
 	w.setPhase(phase{
 		state: state.Latest.State, foreign: state.Foreign, starting: w.phase.starting,
-		asking: len(state.Status.Questions) > 0, working: state.Status.Run.State == store.Paused && w.running(),
+		asking: len(state.Status.Questions) > 0, working: state.Status.Run.State == store.Paused && state.Going(),
 	})
 	w.header.setState(&state)
 	w.banners.update()
@@ -176,7 +176,7 @@ func (w *workspace) setState(state live.State) {
 		w.feed()
 	}
 	w.announce(&before)
-	if w.onSettled != nil && !w.running() {
+	if w.onSettled != nil && !state.Going() {
 		w.onSettled()
 	}
 }

@@ -45,13 +45,18 @@ type State struct {
 // Controlling reports whether this window's engine has a run going or paused.
 func (s *State) Controlling() bool { return s.Status.Run.State.Live() }
 
+// Going reports whether that run is at work, as a paused one is until its work in flight has ended.
+func (s *State) Going() bool {
+	return s.Status.Run.State == store.Running || s.Status.Run.State == store.Paused && s.Status.Working > 0
+}
+
 // Session is one open project. Its methods suit any goroutine.
 type Session struct {
 	engine  *core.Engine
 	publish func(State)
 	wanted  atomic.Int64
 	sending atomic.Int64
-	running atomic.Bool
+	going   atomic.Bool
 	wake    chan struct{}
 	workers sync.WaitGroup
 
@@ -101,7 +106,7 @@ func (s *Session) Refresh() {
 
 // Wait returns once the engine has no run that is going, or ctx ends.
 func (s *Session) Wait(ctx context.Context) {
-	for s.running.Load() && ctx.Err() == nil {
+	for s.going.Load() && ctx.Err() == nil {
 		time.Sleep(livePoll)
 	}
 }
@@ -117,7 +122,7 @@ func (s *Session) follow() {
 	indexErr := core.Index(s.state.Project)
 	for news := true; ; {
 		before := s.state
-		s.running.Store(s.state.Status.Run.State == store.Running)
+		s.going.Store(s.state.Going())
 		s.readConfig()
 		s.state.RecordErr = errors.Join(s.readRecord(), indexErr)
 		if news || !same(&before, &s.state) {

@@ -85,7 +85,7 @@ func Header(objects ...fyne.CanvasObject) fyne.CanvasObject {
 
 // Badge is a word or two on a tinted pill.
 func Badge(text string, ink ColorName) *fyne.Container {
-	return container.NewStack(Wash(ink, 9), Pad(Gap, 1.5, NewText(text).In(ink).Sized(CaptionSize).Bold()))
+	return container.NewStack(Wash(ink, 9), container.New(layout.NewCustomPaddedLayout(0.5, 2.5, Gap, Gap), NewText(text).In(ink).Sized(CaptionSize).Bold()))
 }
 
 // Tile is a glyph on a tinted square.
