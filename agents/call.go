@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -64,7 +65,8 @@ func (c *call) run(ctx context.Context) error {
 		}
 		c.refused = append(c.refused, Turn{prompt, c.reply.Text})
 		if len(c.refused) == maxAttempts {
-			return failed("no usable reply in %d attempts: %v", maxAttempts, fault)
+			reason, _, _ := strings.Cut(fault.Error(), "\n\n") // the rest instructs the model
+			return failed("no usable reply in %d attempts: %s", maxAttempts, reason)
 		}
 		c.emit(EventNotice, "reply sent back: "+fault.Error())
 		prompt = fmt.Sprintf("Your reply could not be used: %v\n\nCorrect this and give the whole reply again.", fault)

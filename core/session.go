@@ -179,7 +179,7 @@ func (s *session) work() error {
 	if err != nil {
 		return err
 	}
-	runner := flow.Runner{Lab: l, Types: nodes.Types, Monitor: s.monitor}
+	runner := flow.Runner{Lab: l, Types: nodes.Types, Monitor: s.monitor, CountsCycles: s.setup.checksCycles && !s.setup.types["next_experiment"]}
 	return runner.Run(s.ctx, l.Graph, variables, s.setup.configVariables())
 }
 
@@ -201,6 +201,8 @@ func unproductive(run store.Run) error {
 		return errors.New("the agent never answered; the log says why")
 	case run.Best == 0 && (run.Experiments > 0 && run.Failures > 0 || run.Evaluations > 0):
 		return fmt.Errorf("nothing could be scored: all %d evaluations failed; the log and the report say why", run.Evaluations)
+	case run.Best == 0 && run.Experiments > 0 && run.Spent && run.Budget.Minutes > 0:
+		return errors.New(`nothing could be scored before the budget was spent; raise "budget.minutes"`)
 	}
 	return nil
 }

@@ -54,7 +54,7 @@ func prepareToRun(p *project.Project) (*setup, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(s.checkCeiling(), Ready(p)); err != nil {
+	if err := cmp.Or(s.checkCeiling(), Ready(p), p.CheckHidden()); err != nil {
 		s.close()
 		return nil, err
 	}
@@ -115,7 +115,17 @@ func (s *setup) chooseEvaluator() error {
 	case p.Evaluator.Command == "" && p.Evaluator.Worker == "":
 		return p.Problem("evaluator", `says nothing; give a "command", a "worker" or a "builtin"`)
 	case s.Files != nil:
-		return s.Files.Check()
+		return cmp.Or(s.Files.Check(), s.checkScripts())
+	}
+	return nil
+}
+
+// checkScripts does not run the project's copy of an evaluator in place of the
+// seed's: that could import the code beside it, and never see the candidate.
+func (s *setup) checkScripts() error {
+	p := s.Project
+	if scripts := p.OwnScripts(p.Evaluator.Command); len(scripts) > 0 {
+		return p.Problem("evaluator.command", `runs in a copy of the seed, which has no %[1]s; move it into %[2]s, or write "$CULTIVAR_PROJECT/%[1]s"`, scripts[0].Name, s.Files.Seed())
 	}
 	return nil
 }
@@ -153,6 +163,8 @@ func (s *setup) chooseBudget() error {
 	if s.types["next_experiment"] {
 		// A cycle that changes nothing costs no evaluation, and must not go on for ever.
 		s.maxCycles = cmp.Or(s.Project.Cycles, s.budget.Evaluations)
+	} else if s.checksCycles {
+		s.maxCycles = max(1, s.Project.Cycles)
 	}
 	if s.openEnded && !s.Paid && s.budget.Evaluations == 0 && s.budget.Minutes == 0 && !s.budget.Unlimited {
 		s.budget.Evaluations = defaultEvaluations
@@ -169,13 +181,13 @@ func (s *setup) checkCeiling() error {
 	if !s.Paid || budget.Unlimited || budget.Minutes > 0 || budget.Tokens > 0 {
 		return nil
 	}
+	counted := budget.Evaluations > 0 && (s.evaluates || s.scripted) || (s.Project.Cycles > 0 || s.maxCycles > 0) && !s.openEnded
 	if budget.USD > 0 {
-		if unpriced := s.unpriced(); len(unpriced) > 0 && budget.Evaluations == 0 && s.Project.Cycles == 0 {
+		if unpriced := s.unpriced(); len(unpriced) > 0 && !counted {
 			return s.Project.Problem("budget.usd", `cannot be kept, because the price of %s is unknown; set "agent.price", or add "budget.tokens"`, strings.Join(unpriced, ", "))
 		}
 		return nil
 	}
-	counted := budget.Evaluations > 0 && (s.evaluates || s.scripted) || s.Project.Cycles > 0 && !s.openEnded
 	if counted || !s.openEnded && !s.loops {
 		return nil
 	}

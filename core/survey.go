@@ -18,6 +18,7 @@ type survey struct {
 	scripted       bool // Python may make experiments
 	addsFiles      bool // an agent that edits code may create files too
 	loops          bool
+	checksCycles   bool // a condition reads n_cycles
 	openEnded      bool // a search has no limit of its own
 	comparesUpward bool // a check_improvement node prefers higher scores
 }
@@ -43,6 +44,7 @@ func (s *survey) visit(bench *lab.Bench, parent workflow.Path, g *workflow.Graph
 		}
 		settings, inner := spec.Settings(node), 1
 		s.types[node.Type] = true
+		s.checksCycles = s.checksCycles || spec.ChecksCycles(settings)
 		if node.Body != nil && spec.NewBody != nil {
 			inner = s.visit(bench, path, node.Body)
 		}

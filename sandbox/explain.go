@@ -16,7 +16,7 @@ var (
 	// namedPaths match a path in quotes, after a shell's complaint, or on its own.
 	namedPaths = []*regexp.Regexp{
 		regexp.MustCompile("['‘\"`]([^'’\"`]+)['’\"`][^'’\"`]*$"),
-		regexp.MustCompile(`(?:cannot (?:create|open)|open|mkdir|:) ([^:]+): (?i:permission|operation)`),
+		regexp.MustCompile(`(?:(?:: )?cannot (?:create|open)|open|mkdir|:) ([^:]+): (?i:permission|operation)`),
 		regexp.MustCompile(`(/[^\s:,]+)[^/]*$`),
 	}
 )
@@ -49,9 +49,10 @@ func pathIn(line string) string {
 
 func explainPath(path string, socket bool, policy Policy) string {
 	const allow = `add it to "sandbox.writable" in config.json`
+	rule := "this process writes only in " + strings.Join(append(slices.Clip(policy.Writable), "$TMPDIR"), " and ")
 	switch {
 	case path == "":
-		return "The sandbox may have refused this: a process writes only in its experiment and $TMPDIR, and cannot reach other programs. To allow a folder or socket, " + allow + "."
+		return "The sandbox may have refused this: " + rule + ", and cannot reach other programs. To allow a folder or socket, " + allow + "."
 	case slices.ContainsFunc(policy.Hidden, func(hidden string) bool { return mayName(path, hidden) }):
 		return fmt.Sprintf(`The sandbox hides %s. Only "evaluator.score" can read what "sandbox.hidden" lists in config.json, and nothing can read the record.`, path)
 	case WithinAny(path, credentialStores(policy.KeepKeys)):
@@ -61,7 +62,7 @@ func explainPath(path string, socket bool, policy Policy) string {
 	case socket:
 		return fmt.Sprintf("The sandbox keeps processes from local sockets such as %s. To allow it, %s.", path, allow)
 	default:
-		return fmt.Sprintf("The sandbox may have refused %s: a process writes only in its experiment and $TMPDIR. To allow its folder, %s.", path, allow)
+		return fmt.Sprintf("The sandbox may have refused %s: %s. To allow its folder, %s.", path, rule, allow)
 	}
 }
 

@@ -32,6 +32,7 @@ type thread struct {
 	savedAt   time.Time
 	exhausted map[workflow.Path]bool // the nodes that have met the spent budget
 	visited   map[workflow.Path]bool // since the time ran out
+	lastCheck *saved                 // of the cycles, if the workflow counts them
 }
 
 // saved is what a thread needs to go on.
@@ -91,9 +92,14 @@ func (s *saved) follow(root string) {
 // save writes the thread down, and forgets what the nodes behind it journaled.
 func (t *thread) save(send func(func(*ledger.Book) error) error) error {
 	t.moved, t.savedAt = false, time.Now()
-	return send(func(book *ledger.Book) error {
-		return cmp.Or(book.DropCheckpoints(t.key+separator), book.Save(t.key, &t.saved))
-	})
+	return send(t.write)
+}
+
+func (t *thread) write(book *ledger.Book) error {
+	if t.lastCheck != nil {
+		book.Run.Cycles = min(t.cyclesDone()+1, book.Run.MaxCycles)
+	}
+	return cmp.Or(book.DropCheckpoints(t.key+separator), book.Save(t.key, &t.saved))
 }
 
 // fork returns a thread with a copy of the variables. Values are replaced, never

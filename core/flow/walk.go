@@ -26,6 +26,8 @@ type Runner struct {
 	Lab     *lab.Lab
 	Types   Types
 	Monitor *Monitor
+	// CountsCycles says that the workflow keeps the variable "cycle" by itself.
+	CountsCycles bool
 
 	formulas   sync.Map
 	fromConfig map[string]any
@@ -82,8 +84,7 @@ func (r *Runner) runThread(ctx context.Context, t *thread, p *plan, depth int, p
 		if err := r.walk(ctx, t, p); err != nil {
 			return err
 		}
-		t.At, t.Done = "", true
-		if err := t.save(r.Lab.Ledger.Do); err != nil {
+		if err := r.Lab.Ledger.Do(t.finish); err != nil {
 			return err
 		}
 	}
@@ -116,6 +117,9 @@ func (r *Runner) visit(ctx context.Context, t *thread, s *station) (*station, er
 		if err := r.arrive(ctx, t, s); err != nil {
 			return nil, err
 		}
+	}
+	if r.CountsCycles && t.key == rootKey && s.ChecksCycles(s.settings) {
+		t.noteCheck(s)
 	}
 	step := r.step(t, s)
 	var err error

@@ -64,6 +64,9 @@ func (l *Lab) Ask(ctx context.Context, request Request) (reply Reply, err error)
 	if err := request.Rules.Validate(); err != nil {
 		return reply, err
 	}
+	if err := l.idleness.count(l.Ledger.Run(), request.Seq, cap(l.calls)); err != nil {
+		return reply, err
+	}
 	agent, err := l.agent()
 	if err != nil {
 		return reply, fatal(ctx, err)

@@ -155,7 +155,7 @@ func (l *Lab) nextRung(book *ledger.Book, thread, reason string) (Rung, error) {
 		return Rung{}, err
 	}
 	if limit := book.Run.MaxCycles; limit > 0 && book.Run.Cycles >= limit {
-		return Rung{}, ledger.Spent(fmt.Sprintf("Cycle %d was the last.", limit))
+		return Rung{}, ledger.CyclesSpent(limit)
 	}
 	position := ladder.Free(l.Project.Root, ladder.Next(state.Last, state.Risen))
 	e := &store.Experiment{

@@ -63,6 +63,7 @@ type Lab struct {
 	evaluator func() (evaluate.Evaluator, error)
 	agent     func() (*agents.Agent, error)
 	variables variables
+	idleness  idleness
 
 	evaluations, calls chan struct{} // a place in each is the right to work
 	tight              atomic.Bool   // a call has outgrown its share of the budget
@@ -101,7 +102,13 @@ func Open(bench Bench, book *ledger.Ledger, console func(Line)) (*Lab, error) {
 
 // OpenAgent returns the project's agent, confined as in a run.
 func OpenAgent(p *project.Project) (*agents.Agent, error) {
-	agent, err := agents.Open(p.Agent, agents.Environment{StateDir: agents.StateDir(p.Root), Policy: p.Policy(), Env: python.Env(p)})
+	config := p.Agent
+	config.Command, config.Models = p.Anchor(config.Command), slices.Clone(config.Models)
+	for i := range config.Models {
+		config.Models[i].Command = p.Anchor(config.Models[i].Command)
+	}
+	env := append(python.Env(p), "CULTIVAR_PROJECT="+p.Root)
+	agent, err := agents.Open(config, agents.Environment{StateDir: agents.StateDir(p.Root), Policy: p.Policy(), Env: env})
 	if fault := new(agents.ConfigError); errors.As(err, &fault) {
 		return nil, p.Problem("agent."+fault.Field, "%s", fault.Message)
 	}

@@ -25,6 +25,9 @@ func spent(format string, args ...any) error {
 	return Spent("The budget of " + fmt.Sprintf(format, args...) + " is spent.")
 }
 
+// CyclesSpent says that a run has had its n_cycles.
+func CyclesSpent(limit int) Spent { return Spent(fmt.Sprintf("Cycle %d was the last.", limit)) }
+
 // Now brings the run's elapsed time up to date and returns it.
 func (b *Book) Now() time.Duration {
 	now := time.Now()

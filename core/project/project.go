@@ -57,6 +57,8 @@ func Parse(file string, data []byte) (*Project, error) {
 	if err := p.findRoot(); err != nil {
 		return nil, err
 	}
+	p.findHidden()
+	p.anchorScorers()
 	if err := p.validate(); err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cultivar/core/jsonfile"
+	"cultivar/core/template"
 )
 
 // MaxWorkers bounds the evaluations in flight, cluster jobs included.
@@ -54,6 +55,20 @@ func (p *Project) validateBudget() error {
 	return nil
 }
 
+// adoptEvalCmd reads a config as AgentCommander does: eval_cmd may use the other
+// variables, and a run that has no other limit has one cycle.
+func (p *Project) adoptEvalCmd() {
+	command, _ := p.GlobalVars["eval_cmd"].(string)
+	scope := template.Scope{Globals: p.GlobalVars, Context: map[string]any{"current_exp_path": "."}}
+	if rendered, err := template.Render(command, scope); err == nil { // otherwise its braces are the shell's
+		command = rendered
+	}
+	p.Evaluator.Command = command
+	if command != "" && p.Cycles == 0 && p.Budget == (Budget{}) {
+		p.Cycles = 1
+	}
+}
+
 func (p *Project) validateEvaluator() error {
 	e := &p.Evaluator
 	chosen := 0
@@ -63,7 +78,7 @@ func (p *Project) validateEvaluator() error {
 		}
 	}
 	if chosen == 0 {
-		e.Command, _ = p.GlobalVars["eval_cmd"].(string)
+		p.adoptEvalCmd()
 	}
 	if e.Timeout == 0 {
 		e.Timeout = defaultTimeoutSeconds

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"os"
 	"strings"
@@ -43,8 +44,12 @@ func (r runCommand) Run(c *console) error {
 }
 
 func (c *console) alreadyFinished(p *project.Project) error {
-	err := c.summarize(p, 0, true)
-	c.say(`Nothing was run. Raise the budget to go on, or begin again with "--new".`)
+	view, err := readRun(p, 0)
+	if err = cmp.Or(err, c.summarize(p, 0, true)); view.Spent {
+		c.say(`Nothing was run. Raise the budget to go on, or begin again with "--new".`)
+	} else {
+		c.say(`Nothing was run. Begin again with "--new".`)
+	}
 	return err
 }
 

@@ -64,11 +64,8 @@ func Open(p *project.Project) (*Kind, error) {
 	if err := p.DecodeCandidate(&options); err != nil {
 		return nil, err
 	}
-	k := &Kind{options: options, project: p, seed: p.Path("Branch_example/exp_example"), vault: guard.New(p.StatePath())}
+	k := &Kind{options: options, project: p, seed: p.SeedFolder(), vault: guard.New(p.StatePath())}
 	k.pinned, k.imported = sync.OnceValues(k.pin), sync.OnceValue(k.findImports)
-	if options.Seed != "" {
-		k.seed = p.Path(options.Seed)
-	}
 	if options.Edit == nil {
 		k.options.Edit = guard.Patterns{"strategy.py"}
 	}

@@ -65,7 +65,11 @@ func (e entry) create(root, path string) error {
 	case fs.ModeDir:
 		return os.Mkdir(path, 0o755)
 	case fs.ModeSymlink:
-		return os.Symlink(filepath.Join(root, e.name), path)
+		target := filepath.Join(root, e.name)
+		if under(path, root) { // so that the project can move
+			target, _ = filepath.Rel(filepath.Dir(path), target) // both are absolute
+		}
+		return os.Symlink(target, path)
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, e.mode)
 	if err != nil {
@@ -112,11 +116,12 @@ func (s *surveyor) visit(folder string) error {
 func (s *surveyor) add(name string, listed fs.FileMode) error {
 	path := realPath(filepath.Join(s.root, name))
 	info, err := os.Stat(path)
-	if err != nil || underAny(path, s.hidden) {
+	if err != nil {
 		return nil //nolint:nilerr // a broken link is nothing to pass on
 	}
 	holdsHidden := slices.ContainsFunc(s.hidden, func(hidden string) bool { return under(hidden, path) })
 	switch {
+	case underAny(path, s.hidden): // only "score" can follow the link, where anyone could read a copy
 	case holdsHidden && listed.IsDir():
 		s.entries = append(s.entries, entry{name: name, mode: fs.ModeDir})
 		return s.visit(name)

@@ -111,7 +111,7 @@ func TestWriteCopiesLinksAndLeavesOut(t *testing.T) {
 		got = append(got, name+map[fs.FileMode]string{fs.ModeSymlink: "@"}[item.Type()])
 		return err
 	})
-	if want := ". Runner.py big.bin@ data data/train.csv evaluate.py helper.py lib@ params.json report.csv table.csv"; err != nil || strings.Join(got, " ") != want {
+	if want := ". Runner.py answers.csv@ big.bin@ data data/labels.csv@ data/train.csv evaluate.py helper.py lib@ params.json report.csv table.csv"; err != nil || strings.Join(got, " ") != want {
 		t.Errorf("got %v, %v; want %s", got, err, want)
 	}
 	for path, want := range map[string]string{filepath.Join(dir, FileName): "{\"x\":1}\n", filepath.Join(root, "table.csv"): "1"} {
