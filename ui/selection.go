@@ -119,10 +119,11 @@ func (w *workspace) reveal() {
 
 var formatNames = map[string]string{
 	"html": "Web Page (HTML)…", "pdf": "PDF…", "md": "Markdown…", "csv": "Table of Experiments (CSV)…", "json": "JSON…",
+	report.SDF: "Molecules (SDF)…",
 }
 
 func (w *workspace) exportMenu() (items []*fyne.MenuItem) {
-	for _, format := range report.Formats {
+	for _, format := range report.FormatsFor(w.project.Candidate.Kind) {
 		items = append(items, w.shell.item(formatNames[format], nil, w.phase.state != "", func() {
 			style.PickSave(w.window, w.project.Path("report."+format), func(file string) { w.export(format, file) })
 		}))

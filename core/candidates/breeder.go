@@ -68,7 +68,8 @@ type Targeted interface {
 type Evaluating interface {
 	// Evaluator returns nil if the project has its own.
 	Evaluator() (evaluator evaluate.Evaluator, maximize bool)
-	// Identity changes whenever that evaluator would score differently under the same config.
+	// Identity changes whenever that evaluator would score differently under the same config,
+	// and a score is not repeated to test it for noise. It is empty if Evaluator is nil.
 	Identity() string
 }
 

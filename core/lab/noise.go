@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 
+	"cultivar/core/candidates"
 	"cultivar/core/evaluate"
 	"cultivar/core/ledger"
 	"cultivar/core/store"
@@ -15,6 +16,9 @@ import (
 const noiseMargin = 2
 
 func (l *Lab) mayBeNoisy() bool {
+	if kind, ok := l.Kind.(candidates.Evaluating); ok && kind.Identity() != "" {
+		return false
+	}
 	return l.Scorer == nil && !l.Project.Evaluator.Deterministic && l.Scratch == ""
 }
 

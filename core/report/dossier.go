@@ -36,14 +36,15 @@ func NotesOf(reader *store.Reader, run int, e *store.Experiment) ([]store.Note, 
 // Describe tells an experiment's scores, hypothesis, evidence and origin.
 func Describe(s *store.Snapshot, e *store.Experiment, notes []store.Note) []document.Section {
 	d := dossier{s, e, notes}
+	spectrum, _ := d.spectrum()
 	sections := []document.Section{
-		{Blocks: caveats(s.Run, e)}, d.hypothesis(), d.candidate(), d.scores(), d.reverted(), d.remarks(), d.passages(), d.origin(),
+		{Blocks: caveats(s, e)}, d.hypothesis(), d.candidate(), spectrum, d.scores(), d.reverted(), d.remarks(), d.passages(), d.origin(),
 	}
 	return slices.DeleteFunc(sections, func(s document.Section) bool { return len(s.Blocks) == 0 })
 }
 
 // caveats are the reasons not to take an experiment's score at face value.
-func caveats(run store.Run, e *store.Experiment) (blocks []document.Block) {
+func caveats(s *store.Snapshot, e *store.Experiment) (blocks []document.Block) {
 	warn := func(applies bool, text string) {
 		if applies {
 			blocks = append(blocks, document.Warning(text))
@@ -51,8 +52,8 @@ func caveats(run store.Run, e *store.Experiment) (blocks []document.Block) {
 	}
 	warn(e.Status == store.StatusFailed, "Failed ("+cmp.Or(string(e.Cause), "unknown")+"): "+plot.Shorten(e.Error, 600))
 	warn(e.Status == store.StatusQueued, "Its job is waiting in the cluster's queue.")
-	warn(e.Infeasible, "Infeasible: it breaks a constraint, and ranks below every feasible experiment.")
-	warn(e.Unconfirmed, "Unconfirmed: its lead over the best is within the noise of ± "+plot.Number(run.Noise, 3)+".")
+	warn(e.Infeasible, infeasibility(s, e))
+	warn(e.Unconfirmed, "Unconfirmed: its lead over the best is within the noise of ± "+plot.Number(s.Run.Noise, 3)+".")
 	warn(e.Unsealed, "Not sealed: the candidate's own code could have printed this score. Set evaluator.score to seal it.")
 	warn(e.Retired != "", "Its lineage was retired: "+e.Retired)
 	return blocks
@@ -66,6 +67,9 @@ func withFacts(title string, facts document.Facts) document.Section {
 }
 
 func (d dossier) candidate() document.Section {
+	if HasMolecules(d.snapshot.Run) && d.Genome != nil {
+		return d.molecule()
+	}
 	var parameters document.Facts
 	for _, parameter := range figure.ParametersOf(d.Experiment) {
 		parameters.Add(parameter.Key, cmp.Or(figure.Text(parameter.Value), `""`))
@@ -110,7 +114,8 @@ func (d dossier) scores() document.Section {
 	if run := d.snapshot.Run; run.Holdout != nil && run.HoldoutOf == d.Seq {
 		facts.Add("Holdout", cmp.Or(firstLine(run.Holdout.Error), Exact(run.Holdout.Fitness)))
 	}
-	for _, name := range slices.Sorted(maps.Keys(d.Metrics)) {
+	_, metrics := d.spectrum()
+	for _, name := range slices.Sorted(maps.Keys(metrics)) {
 		if name != "formula" || d.snapshot.Run.Kind != "expression" {
 			facts.Add(name, metric(d.Metrics[name]))
 		}

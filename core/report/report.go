@@ -9,18 +9,30 @@ import (
 	"slices"
 	"strings"
 
+	"cultivar/core/candidates/molecule"
 	"cultivar/core/project"
 	"cultivar/core/report/document"
 	"cultivar/core/store"
 )
 
-// Formats lists what Write can write. Each is also the file's extension.
+// Formats lists what Write can write of any run. Each is also the file's extension.
 var Formats = []string{"html", "pdf", "md", "csv", "json"}
+
+// SDF is the format that only a run of molecules can be written in.
+const SDF = "sdf"
+
+// FormatsFor lists the formats for a kind of candidate.
+func FormatsFor(kind string) []string {
+	if kind == molecule.Name {
+		return append(slices.Clip(Formats), SDF)
+	}
+	return Formats
+}
 
 // Write writes the report of a run.
 func Write(w io.Writer, format string, p *project.Project, reader *store.Reader, run int) error {
-	if !slices.Contains(Formats, format) {
-		return fmt.Errorf("%q is not a report format; use one of %s", format, strings.Join(Formats, ", "))
+	if formats := FormatsFor(p.Candidate.Kind); !slices.Contains(formats, format) {
+		return fmt.Errorf("%q is not a report format; use one of %s", format, strings.Join(formats, ", "))
 	}
 	runs, err := reader.Runs()
 	if err != nil {
@@ -34,6 +46,8 @@ func Write(w io.Writer, format string, p *project.Project, reader *store.Reader,
 	switch source := (records{p.Root, reader, runs[index]}); format {
 	case "json":
 		err = source.writeJSON(buffered)
+	case SDF:
+		err = source.writeSDF(buffered)
 	case "csv":
 		err = source.writeCSV(buffered)
 	default:

@@ -9,6 +9,7 @@ import (
 	"github.com/goccy/go-json"
 	"mvdan.cc/sh/v3/syntax"
 
+	"cultivar/core/candidates/molecule/spectrum"
 	"cultivar/core/project"
 	"cultivar/core/report/document"
 	"cultivar/core/report/figure"
@@ -44,7 +45,7 @@ func build(p *project.Project, reader *store.Reader, run int) (*document.Documen
 	}
 	d := &document.Document{Title: a.project.Title(), Subtitle: a.subtitle()}
 	for _, section := range []document.Section{
-		a.headline(), a.objective(), winner, a.charts(), a.formulas(), a.path(), a.hypotheses(), a.failures(), a.cost(), a.reproduction(),
+		a.headline(), a.objective(), winner, a.gallery(), a.charts(), a.formulas(), a.path(), a.hypotheses(), a.failures(), a.cost(), a.reproduction(),
 	} {
 		if len(section.Blocks) > 0 {
 			d.Sections = append(d.Sections, section)
@@ -114,6 +115,9 @@ func holdout(s *store.Snapshot) document.Tiles {
 		if miss, ok := best.Metrics["holdout_error"].(float64); ok {
 			return document.Tiles{{Name: "Held-out error", Value: plot.Number(100*miss, 3) + "%", Remark: "on unseen rows"}}
 		}
+		if nm, ok := best.Metrics[spectrum.Absorption].(float64); ok {
+			return document.Tiles{{Name: "Predicted peak", Value: fmt.Sprintf("%.0f nm", nm), Remark: "target " + figure.AimOf(s).Band.String()}}
+		}
 	}
 	return nil
 }
@@ -124,7 +128,7 @@ func (a *author) headline() (section document.Section) {
 		section.Add(document.Warning("No experiment has been scored."))
 		return section
 	}
-	section.Add(caveats(a.Run, a.best)...)
+	section.Add(caveats(a.Snapshot, a.best)...)
 	if result := a.Run.Holdout; result != nil && result.Failed() {
 		section.Add(document.Warning("The holdout evaluation failed: " + firstLine(result.Error)))
 	} else if result != nil && a.Run.HoldoutOf != a.Run.Best {
@@ -143,6 +147,9 @@ func (a *author) objective() document.Section {
 	var facts document.Facts
 	facts.Add("Fitness", figure.Direction(a.Run.Maximize))
 	facts.Add("Candidates", a.Run.Kind)
+	aim := figure.AimOf(a.Snapshot)
+	facts.Add("Aim", aim.Goal)
+	facts.Add("Spectra", aim.Method)
 	facts.Add("Evaluator", evaluatorOf(p.Evaluator))
 	if step := p.Evaluator.Holdout; step != nil {
 		facts.Add("Holdout", evaluatorOf(project.Evaluator{Command: step.Command, Score: step.Score}))
@@ -194,7 +201,8 @@ func (a *author) winner() (document.Section, error) {
 	}
 	notes, err := NotesOf(a.reader, a.Run.ID, a.best)
 	d := dossier{a.Snapshot, a.best, notes}
-	for _, part := range []document.Section{d.candidate(), d.scores(), d.hypothesis(), d.reverted()} {
+	predicted, _ := d.spectrum()
+	for _, part := range []document.Section{d.candidate(), predicted, d.scores(), d.hypothesis(), d.reverted()} {
 		if len(part.Blocks) > 0 {
 			section.Add(document.Subheading(part.Title))
 			section.Add(part.Blocks...)

@@ -56,6 +56,9 @@ func Gist(e *store.Experiment) string {
 	if formula, ok := e.Metrics["formula"].(string); ok {
 		return formula
 	}
+	if nm := absorption(e); nm != "" && e.Genome != nil {
+		return nm + ": " + figure.Text(e.Candidate)
+	}
 	var parts []string
 	for _, parameter := range figure.ParametersOf(e) {
 		parts = append(parts, parameter.Key+" "+rounded(figure.Text(parameter.Value), 4))

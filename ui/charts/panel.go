@@ -56,8 +56,11 @@ func NewPanel(window fyne.Window, do style.Dispatcher) *Panel {
 func (p *Panel) Set(source figure.Source, figures []*figure.Figure) {
 	p.source = source
 	if !slices.Equal(figures, p.figures) {
-		p.figures = figures
-		if !slices.Contains(figures, p.chosen) {
+		// A kind's own chart comes first, and is shown as soon as there is one.
+		arrived := len(figures) > 0 && !slices.Contains(p.figures, figures[0])
+		if p.figures = figures; arrived && p.chosen == figure.Fitness {
+			p.chosen = figures[0]
+		} else if !slices.Contains(figures, p.chosen) {
 			p.chosen = figure.Fitness
 		}
 		p.buildTabs()

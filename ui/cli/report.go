@@ -19,22 +19,22 @@ import (
 
 type reportCommand struct {
 	projectArgument
-	Format string `short:"f" help:"html, pdf, md, csv or json. The default follows the output's name, or is html."`
+	Format string `short:"f" help:"html, pdf, md, csv, json or, for molecules, sdf. The default follows the output's name, or is html."`
 	Output string `short:"o" placeholder:"FILE" help:"Where to write it. The default is standard output."`
 	Number int    `name:"run" placeholder:"N" help:"Which run. The default is the latest."`
 }
 
 func (r reportCommand) Run(c *console) error {
-	format := strings.ToLower(r.Format)
-	if extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(r.Output), ".")); format == "" && slices.Contains(report.Formats, extension) {
-		format = extension
-	}
-	if format = cmp.Or(format, "html"); !slices.Contains(report.Formats, format) {
-		return badInput("--format must be one of %s, not %q", strings.Join(report.Formats, ", "), r.Format)
-	}
 	p, err := r.load()
 	if err != nil {
 		return err
+	}
+	format, formats := strings.ToLower(r.Format), report.FormatsFor(p.Candidate.Kind)
+	if extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(r.Output), ".")); format == "" && slices.Contains(append(formats, report.SDF), extension) {
+		format = extension
+	}
+	if format = cmp.Or(format, "html"); !slices.Contains(formats, format) {
+		return badInput("--format must be one of %s, not %q", strings.Join(formats, ", "), format)
 	}
 	if err := core.Index(p); err != nil {
 		c.warn("Some experiment folders are left out: %v", err)

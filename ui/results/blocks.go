@@ -74,6 +74,8 @@ func (o *overviewer) block(block document.Block) fyne.CanvasObject {
 		return o.excerpt(string(block), func(text string) fyne.CanvasObject { return style.Callout(style.Warning, text) })
 	case document.Code:
 		return o.excerpt(block.Text, codeView)
+	case document.Molecule:
+		return o.molecule(block)
 	case document.Facts:
 		return style.Column(3, bounded(block, o.fact)...)
 	default:

@@ -17,17 +17,20 @@ import (
 
 // browser shows the experiments as a tree or a table, under one search field.
 type browser struct {
-	content fyne.CanvasObject
-	view    *View
-	mode    *style.Segments
-	search  *widget.Entry
-	count   *style.Text
-	follow  *style.Button
-	more    *style.Button
-	tree    *tree.Tree
-	table   *table
-	lister  style.Refresher[*listing]
-	filter  filter
+	content   fyne.CanvasObject
+	view      *View
+	mode      *style.Segments
+	modes     *fyne.Container
+	showcase  *showcase
+	search    *widget.Entry
+	count     *style.Text
+	follow    *style.Button
+	more      *style.Button
+	tree      *tree.Tree
+	table     *table
+	lister    style.Refresher[*listing]
+	filter    filter
+	molecules bool
 }
 
 func newBrowser(v *View) *browser {
@@ -36,7 +39,8 @@ func newBrowser(v *View) *browser {
 	b.tree.OnSelect = v.pick
 	b.table = newTable(v.pick, b.relistNow)
 	b.table.content.Hide()
-	b.mode = style.NewSegments([]string{"Tree", "Table"}, b.switchTo)
+	b.showcase, b.modes = newShowcase(v.pick), container.NewStack()
+	b.offerModes(false)
 	b.search = style.NewEntry("", "Search, or filter as in fitness<1")
 	b.search.OnChanged = func(text string) {
 		b.filter = parseFilter(text)
@@ -50,14 +54,25 @@ func newBrowser(v *View) *browser {
 		b.tree.ZoomToSelected()
 	}).Quiet().WithTip("Go to the best, and keep the best selected")
 	b.more = style.IconButton(style.IconMore, "Zoom and fold", func() { b.more.ShowMenu(b.treeMenu()...) })
-	bar := style.Toolbar(b.mode, style.Sized(style.Tight, 0, style.Grow()), style.Grow(style.Sized(110, 0, b.search)), filters, style.Grow(b.count.Elided()), b.follow, b.more)
-	b.content = style.Frame(bar, nil, nil, nil, container.NewStack(b.tree, b.table.content))
+	bar := style.Toolbar(b.modes, style.Sized(style.Tight, 0, style.Grow()), style.Grow(style.Sized(110, 0, b.search)), filters, style.Grow(b.count.Elided()), b.follow, b.more)
+	b.content = style.Frame(bar, nil, nil, nil, container.NewStack(b.tree, b.table.content, b.showcase.content))
 	return b
+}
+
+// offerModes starts at the tree, and adds a gallery if there are molecules to draw.
+func (b *browser) offerModes(molecules bool) {
+	modes := []string{"Tree", "Table"}
+	if b.molecules = molecules; molecules {
+		modes = append(modes, "Gallery")
+	}
+	b.mode = style.NewSegments(modes, b.switchTo)
+	style.Replace(b.modes, b.mode)
 }
 
 func (b *browser) switchTo(mode int) {
 	style.SetVisible(b.tree, mode == 0)
 	style.SetVisible(b.table.content, mode == 1)
+	style.SetVisible(b.showcase.content, mode == 2)
 	b.more.SetEnabled(mode == 0)
 	b.show(b.view.snapshot)
 	b.showSelection()
@@ -66,6 +81,10 @@ func (b *browser) switchTo(mode int) {
 
 // show spares the one of tree and table that is hidden.
 func (b *browser) show(s *store.Snapshot) {
+	if report.HasMolecules(s.Run) != b.molecules {
+		b.offerModes(!b.molecules)
+		b.switchTo(0)
+	}
 	if b.tree.Visible() {
 		b.tree.SetSnapshot(s)
 	}
@@ -86,12 +105,17 @@ func (b *browser) relist() {
 	if filter == nil && b.tree.Visible() {
 		return
 	}
-	b.lister.Run(func() (*listing, error) { return list(s, filter, order), nil }, func(l *listing, err error) {
+	b.lister.Run(func() (*listing, error) {
+		l := list(s, filter, order)
+		l.molecules = bestMolecules(s, l.rows)
+		return l, nil
+	}, func(l *listing, err error) {
 		if err != nil {
 			style.ShowError(b.view.options.Window, "Cannot list the experiments", err)
 			return
 		}
 		b.table.show(l)
+		b.showcase.show(l.molecules)
 		if b.filter != nil {
 			b.tree.SetMatches(l.matches)
 			b.count.SetText(fmt.Sprintf("%s of %s", plot.Whole.Format(float64(len(l.rows))), report.Count(len(s.Experiments), "experiment")))
@@ -111,6 +135,7 @@ func counted(s *store.Snapshot) string {
 func (b *browser) showSelection() {
 	b.tree.Select(b.view.selected)
 	b.table.setSelected(b.view.selected)
+	b.showcase.setSelected(b.view.selected)
 	ink := style.Muted
 	if b.view.following {
 		ink = style.Accent

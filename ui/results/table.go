@@ -24,11 +24,12 @@ const (
 
 // listing is the experiments that pass the filter, in the table's order.
 type listing struct {
-	snapshot *store.Snapshot
-	rows     []*store.Experiment
-	matches  []bool // by Seq; nil if there is no filter
-	columns  []*column
-	ranking  figure.Ranking
+	molecules []*store.Experiment // the best among the rows
+	snapshot  *store.Snapshot
+	rows      []*store.Experiment
+	matches   []bool // by Seq; nil if there is no filter
+	columns   []*column
+	ranking   figure.Ranking
 }
 
 func list(s *store.Snapshot, f filter, o order) *listing {

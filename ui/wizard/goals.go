@@ -51,6 +51,7 @@ var goals = []goal{
 		title: "Improve my own code", about: "An agent edits the files that you allow, and keeps the changes that score better.",
 		glyph: style.IconCode, needsAgent: true, evaluations: 20, python: "The python3 on your PATH", suits: isDir, form: codeForm,
 	},
+	moleculeGoal,
 }
 
 func isTable(source string) bool {

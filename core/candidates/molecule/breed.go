@@ -24,6 +24,14 @@ const crossings = 12
 type Genome struct {
 	Genes   gene.Program    `json:"genes"`
 	Picture picture.Picture `json:"picture"`
+	Aim     *Aim            `json:"aim,omitempty"` // only in the reference's
+}
+
+// Aim tells those who read a run's record what it was looking for, and how.
+type Aim struct {
+	Band   spectrum.Band `json:"band"`
+	Goal   string        `json:"goal"`
+	Method string        `json:"method"` // empty for the project's own evaluator
 }
 
 // ReadGenome returns an empty genome for an experiment that made no molecule.
@@ -143,7 +151,11 @@ func (k *Kind) specimen(ctx context.Context, program gene.Program) (s candidates
 	}
 	s.Candidate = k.Encode(product.SMILES)
 	k.fingerprints.Store(string(s.Candidate), product.Fingerprint)
-	s.Genome, err = json.Marshal(Genome{slices.Concat(blocks...), product.Picture})
+	genome := Genome{Genes: slices.Concat(blocks...), Picture: product.Picture}
+	if len(program) == 0 {
+		genome.Aim = &Aim{k.Band, k.aim(), k.method()}
+	}
+	s.Genome, err = json.Marshal(genome)
 	return s, err
 }
 

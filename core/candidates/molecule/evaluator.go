@@ -123,12 +123,24 @@ func (k *Kind) Equip(ctx context.Context, progress io.Writer) error {
 // Notes says how the config was read.
 func (k *Kind) Notes() []string {
 	notes := []string{"The aim is " + k.aim() + "."}
-	if k.Predictor == bundled && k.data.SHA256 == spectrum.Deep4Chem.SHA256 {
-		notes = append(notes, "Spectra are predicted, by a model trained on the measurements of "+spectrum.Credit+".")
-	} else if k.Predictor == bundled {
-		notes = append(notes, "Spectra are predicted, by a model trained on "+k.data.Path+", which is not the published table.")
+	if method := k.method(); method != "" {
+		notes = append(notes, "Spectra are "+method+".")
 	}
 	return notes
+}
+
+func (k *Kind) method() string {
+	switch name, _, _ := k.Checker(); {
+	case k.Predictor == "":
+		return ""
+	case k.Predictor == flame:
+		return "predicted by FLAME's FLSF models"
+	case k.Predictor == pyscf:
+		return "predicted by PySCF, with " + name
+	case k.data.SHA256 != spectrum.Deep4Chem.SHA256:
+		return "predicted by a model trained on " + k.data.Path + ", which is not the published table"
+	}
+	return "predicted by a model trained on the measurements of " + spectrum.Credit
 }
 
 func (k *Kind) aim() string {

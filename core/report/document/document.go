@@ -19,7 +19,7 @@ type Section struct {
 // Add appends blocks.
 func (s *Section) Add(blocks ...Block) { s.Blocks = append(s.Blocks, blocks...) }
 
-// Block is a Subheading, Paragraph, Remark, Warning, Tiles, Facts, Table, Code or Chart.
+// Block is a Subheading, Paragraph, Remark, Warning, Tiles, Facts, Table, Code, Chart, Molecule or Gallery.
 type Block interface{ block() }
 
 // Subheading divides a section.

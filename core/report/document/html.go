@@ -13,9 +13,10 @@ import (
 var pageSource string
 
 var page = template.Must(template.New("page").Funcs(template.FuncMap{
-	"kind":  func(block Block) string { return reflect.TypeOf(block).Name() },
-	"svg":   inlineSVG,
-	"lines": codeLines,
+	"kind":     func(block Block) string { return reflect.TypeOf(block).Name() },
+	"svg":      inlineSVG,
+	"lines":    codeLines,
+	"molecule": moleculeSVG,
 }).Parse(pageSource))
 
 // WriteHTML writes one page that needs no other file, script or network.

@@ -54,6 +54,12 @@ func (m *markdown) block(block Block) error {
 		m.table(block)
 	case Code:
 		m.code(block)
+	case Molecule:
+		if m.paragraph(m.molecule(block.Picture)); block.Program != "" {
+			m.code(Code{Text: block.Program})
+		}
+	case Gallery:
+		m.gallery(block)
 	case Chart:
 		return m.chart(block)
 	}

@@ -118,6 +118,10 @@ func (p *paper) block(block Block) {
 		p.y += 2
 	case Table:
 		p.table(block)
+	case Molecule:
+		p.molecule(block)
+	case Gallery:
+		p.gallery(block)
 	case Chart:
 		p.chart(block)
 	}

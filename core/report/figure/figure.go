@@ -78,7 +78,7 @@ var (
 
 // For lists the figures that have something to show of a run.
 func For(s *store.Snapshot) (figures []*Figure) {
-	for _, figure := range []*Figure{Fitness, Front, Fit, Generations, Diversity, Trajectories, Parameters, Verdicts, Spending} {
+	for _, figure := range []*Figure{Wavelength, Fitness, Front, Fit, Generations, Diversity, Trajectories, Parameters, Verdicts, Spending} {
 		if figure.applies(s) {
 			figures = append(figures, figure)
 		}

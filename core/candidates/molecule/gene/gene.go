@@ -3,8 +3,10 @@
 package gene
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/goccy/go-json"
 )
@@ -71,18 +73,33 @@ func fault(code, format string, args ...any) *Fault {
 func (g Gene) String() string {
 	text := string(g.Operation)
 	rule := rules[g.Operation]
-	for _, role := range rule.roles {
-		text += fmt.Sprintf(" %s=%s", role, g.Sites[role])
-	}
 	for _, name := range slices.Concat(rule.required, rule.optional) {
-		if value, given := g.Parameters[name]; given {
+		if value, given := g.Parameters[name]; name == "fragment_smiles" || given && name == "bond_type" { // these explain themselves
+			text += fmt.Sprint(" ", value)
+		} else if given {
 			text += fmt.Sprintf(" %s=%v", name, value)
 		}
+	}
+	for i, role := range rule.roles {
+		text += []string{" at ", ", "}[i] + g.Sites[role]
 	}
 	if g.Symbol != "" {
 		text += " as " + g.Symbol
 	}
 	return text
+}
+
+// String sets a program out for people: each block's name, and then its genes.
+func (p Program) String() string {
+	var lines []string
+	for _, block := range p.Blocks() {
+		for i, g := range block {
+			if lines = append(lines, "  "+g.String()); i == 0 {
+				lines[len(lines)-1] = cmp.Or(g.Block, "default") + ": " + g.String()
+			}
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // Blocks splits a program wherever the block's name changes.

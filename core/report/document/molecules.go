@@ -1,0 +1,115 @@
+package document
+
+import (
+	"bytes"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"image/png"
+	"slices"
+	"strings"
+
+	"codeberg.org/go-pdf/fpdf"
+
+	"cultivar/core/candidates/molecule/picture"
+	"cultivar/core/report/plot"
+	"cultivar/core/report/skeleton"
+)
+
+// Molecule is a drawn structure, with the program of edits that made it.
+type Molecule struct {
+	Picture picture.Picture
+	Program string
+}
+
+// Card is one molecule of a gallery.
+type Card struct {
+	Picture picture.Picture
+	Title   string
+	Lines   []string
+}
+
+// Gallery is a grid of molecules.
+type Gallery []Card
+
+func (Molecule) block() {}
+func (Gallery) block()  {}
+
+const cardsInRow = 3
+
+var moleculeView = plot.View{Width: 360, Height: 260, Scale: 2, Theme: plot.Light}
+
+func moleculeSVG(p picture.Picture) template.HTML {
+	return template.HTML(skeleton.SVG(p, moleculeView)) //nolint:gosec // the drawing escapes its text
+}
+
+func moleculePNG(p picture.Picture) *bytes.Buffer {
+	drawn := skeleton.Draw(p, moleculeView)
+	for i := 0; i < len(drawn.Pix); i += 4 { // onto white, since the page behind it may be dark
+		for channel := range 4 {
+			drawn.Pix[i+channel] += 0xff - drawn.Pix[i+3]
+		}
+	}
+	var encoded bytes.Buffer
+	_ = png.Encode(&encoded, drawn) // a buffer takes anything
+	return &encoded
+}
+
+// molecule returns the Markdown that shows a structure.
+func (m *markdown) molecule(p picture.Picture) string {
+	m.charts++
+	fmt.Fprintf(&m.images, "[molecule%d]: data:image/png;base64,%s\n", m.charts, base64.StdEncoding.EncodeToString(moleculePNG(p).Bytes()))
+	return fmt.Sprintf("![Structure][molecule%d]", m.charts)
+}
+
+func (m *markdown) gallery(cards Gallery) {
+	m.text.WriteString("| Structure | Molecule |\n|---|---|\n")
+	for _, card := range cards {
+		fmt.Fprintf(&m.text, "| %s | **%s.** %s |\n", m.molecule(card.Picture), escaped(card.Title), escaped(strings.Join(card.Lines, ". ")))
+	}
+	m.text.WriteString("\n")
+}
+
+// structure draws a molecule without moving down the page, and returns its height.
+func (p *paper) structure(drawn picture.Picture, x, width float64) float64 {
+	p.charts++
+	name, options := fmt.Sprint("molecule", p.charts), fpdf.ImageOptions{ImageType: "PNG"}
+	height := width * moleculeView.Height / moleculeView.Width
+	p.RegisterImageOptionsReader(name, options, moleculePNG(drawn))
+	p.ImageOptions(name, x, p.y, width, height, false, options, 0, "")
+	return height
+}
+
+func (p *paper) molecule(m Molecule) {
+	const width = textWidth / 2
+	p.need(width)
+	page, bottom := p.PageNo(), p.y+p.structure(m.Picture, pageMargin, width)
+	for line := range strings.Lines(m.Program) {
+		for _, part := range p.wrap(line, codeFace, width) {
+			p.need(codeFace.leading())
+			p.line(pageMargin+width, part, codeFace)
+			p.y += codeFace.leading()
+		}
+	}
+	if p.PageNo() == page {
+		p.y = max(p.y, bottom)
+	}
+	p.y += 3
+}
+
+func (p *paper) gallery(cards Gallery) {
+	const width = textWidth / cardsInRow
+	for row := range slices.Chunk(cards, cardsInRow) {
+		p.need(width + 8)
+		titles, captions, height := make([]string, len(row)), make([]string, len(row)), 0.0
+		for i, card := range row {
+			height = p.structure(card.Picture, pageMargin+float64(i)*width, width-3)
+			titles[i], captions[i] = card.Title, strings.Join(card.Lines, ". ")
+		}
+		p.y += height
+		widths := slices.Repeat([]float64{width}, len(row))
+		p.row(titles, widths, strongFace)
+		p.row(captions, widths, quietFace)
+		p.y += 3
+	}
+}
