@@ -105,6 +105,6 @@ func TestTheStarterWikiAnswersTheKindsQuery(t *testing.T) {
 	kind := open(t, coretest.New(t, candidate(`"smiles": "CCO"`)))
 	pages, err := wiki.OpenFS(kind.Wiki(), "starter")
 	coretest.Must(t, err)
-	hits := pages.Search(kind.Query(candidates.Specimen{Candidate: kind.Encode(acridone)}), 5)
+	hits := pages.Search(kind.Query(candidates.Specimen{Candidate: kind.Encode(acridone)}), wiki.DefaultHits)
 	contains(t, hits.Prompt(), "thio-acridone", "doi.org/10.1039/D4CP03720K")
 }

@@ -184,12 +184,12 @@ func published(t *testing.T) string {
 }
 
 func TestIntegrationAccuracyOnUnseenDyes(t *testing.T) {
-	measure := exec.Command(interpreter(t), "-B", "testdata/accuracy.py", published(t), "molecule", "7")
+	measure := exec.Command(interpreter(t), "-B", "testdata/accuracy.py", published(t), "molecule", "7", "1")
 	measure.Env = append(os.Environ(), "PYTHONPATH=worker/python")
 	output, err := measure.Output()
 	coretest.Must(t, err)
 	var found struct {
-		Absorption struct{ MAE, Coverage float64 } `json:"absorption_nm"`
+		Absorption struct{ MAE, Coverage float64 } `json:"in domain"`
 	}
 	coretest.Must(t, json.Unmarshal(output, &found))
 	if a := found.Absorption; a.MAE > 17 || a.Coverage < 0.85 || a.Coverage > 0.95 {

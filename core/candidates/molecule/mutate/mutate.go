@@ -21,8 +21,7 @@ const (
 	sizePenalty = 1.0 // nm for each atom, so that the smaller of two equal edits wins
 )
 
-// ErrStuck says that no valid edit was found.
-var ErrStuck = &gene.Fault{Code: "NO_EDIT", Message: "the operators found no valid edit of this kind for the parent"}
+var errStuck = &gene.Fault{Code: "NO_EDIT", Message: "the operators found no valid edit of this kind for the parent"}
 
 // Mutator edits one parent.
 type Mutator struct {
@@ -56,7 +55,7 @@ func (m Mutator) Mutate(ctx context.Context, program gene.Program, plan *gene.Pl
 		}
 	}
 	if found == nil {
-		return nil, ErrStuck
+		return nil, errStuck
 	}
 	return slices.MinFunc(found, func(a, b draft) int { return int(math.Round(m.miss(a) - m.miss(b))) }).program, nil
 }
@@ -77,17 +76,9 @@ func (m Mutator) miss(d draft) float64 {
 func (m Mutator) extend(ctx context.Context, d draft, plan *gene.Plan) (_ draft, err error) {
 	inherited := len(d.program)
 	for done := false; !done; done = plan == nil || len(d.program)-inherited == plan.Genes {
-		drawer := &drawer{graph: newGraph(d.Structure), rng: m.Rand, symbol: d.program.FreeSymbol()}
-		if m.Absorption > 0 {
-			drawer.red = max(-1, min(1, (m.Aim-m.Absorption)/fullReach))
-		}
-		chosen := gene.Weighted(m.Rand, len(moves), func(i int) float64 { return moves[i].weightIn(plan, d.program[inherited:]) })
-		if chosen < 0 {
-			return d, ErrStuck
-		}
-		block := moves[chosen].draw(drawer)
+		block := m.draw(d, plan, d.program[inherited:])
 		if block == nil {
-			return d, ErrStuck
+			return d, errStuck
 		}
 		d.program = d.program.Then(block)
 		if d.Structure, err = m.Inspect(ctx, d.program); err != nil {
@@ -95,6 +86,24 @@ func (m Mutator) extend(ctx context.Context, d draft, plan *gene.Plan) (_ draft,
 		}
 	}
 	return d, nil
+}
+
+// draw makes one of the moves that the molecule has a place for, or returns nil.
+func (m Mutator) draw(d draft, plan *gene.Plan, done gene.Program) gene.Program {
+	drawer := &drawer{graph: newGraph(d.Structure), rng: m.Rand, symbol: d.program.FreeSymbol()}
+	if m.Absorption > 0 {
+		drawer.red = max(-1, min(1, (m.Aim-m.Absorption)/fullReach))
+	}
+	for left := slices.Clone(moves); ; {
+		chosen := gene.Weighted(m.Rand, len(left), func(i int) float64 { return left[i].weightIn(plan, done) })
+		if chosen < 0 {
+			return nil
+		}
+		if block := left[chosen].draw(drawer); block != nil {
+			return block
+		}
+		left = slices.Delete(left, chosen, chosen+1)
+	}
 }
 
 // weightIn is zero for a move that would leave a plan no room for what it requires.

@@ -1,10 +1,11 @@
-"""Measures the predictor on dyes that it never saw.
+"""Measures the predictor by five-fold cross-validation, on dyes that it never saw.
 
-    PYTHONPATH=../worker/python python accuracy.py DATA.csv molecule|scaffold SEED...
+PYTHONPATH=worker/python python testdata/accuracy.py DATA.csv molecule|scaffold SEED [FOLDS TO RUN]
 """
 
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -16,48 +17,59 @@ from features import Features, featurize
 from measurements import COLUMNS, PLAUSIBLE, Dye
 from predictor import ABSORPTION, Predictor
 
-HELD_OUT = 0.2
+FOLDS = 5
+DYE, MEASURED, LOW, PREDICTED, HIGH, DOUBTED, FOLD = range(7)
 
 
-def held_out(groups: list[str], seed: int) -> np.ndarray:
-    """Whole groups, in random order, until they hold a fifth of the dyes."""
+def folds_of(groups: list[str], seed: int) -> np.ndarray:
+    """Whole groups, in random order, dealt into folds with about as many dyes each."""
     _, group, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    order = np.random.default_rng(seed).permutation(len(sizes))
-    return np.isin(group, order[np.cumsum(sizes[order]) <= HELD_OUT * len(groups)])
+    order, fold = np.random.default_rng(seed).permutation(len(sizes)), np.zeros(len(sizes), int)
+    fold[order] = (np.cumsum(sizes[order]) - 1) * FOLDS // len(groups)
+    return fold[group]
 
 
 def summary(rows: np.ndarray) -> dict[str, float]:
-    measured, low, predicted, high = rows[:, :4].T
-    covered = (low <= measured) & (measured <= high)
-    return {"rows": len(rows), "mae": round(np.abs(predicted - measured).mean(), 3), "coverage": round(covered.mean(), 3)}
+    errors = np.abs(rows[:, PREDICTED] - rows[:, MEASURED])
+    covered = (rows[:, LOW] <= rows[:, MEASURED]) & (rows[:, MEASURED] <= rows[:, HIGH])
+    _, dye, counts = np.unique(rows[:, DYE], return_inverse=True, return_counts=True)
+    figures = {"mae": errors.mean(), "mae_by_dye": np.average(errors, weights=1 / counts[dye]), "coverage": covered.mean()}
+    return {"rows": len(rows)} | {name: round(float(value), 3) for name, value in figures.items()}
 
 
-def measure(model: Predictor, tests: list[tuple[Dye, Features]]) -> dict[str, dict[str, float]]:
-    results: dict[str, list[list[float]]] = {name: [] for name in model.models}
-    for dye, features in tests:
-        pairs, similarity, mol = model.pairs(features), model.nearest(features)[1], Chem.MolFromSmiles(dye.smiles)
-        for row in dye.rows:
-            doubted = bool(model.doubt(mol, row.solvent, similarity))
-            for name, value in row.values.items():
-                results[name].append([value, *model.models[name].predict(pairs, row.solvent).clip(*PLAUSIBLE[name]), doubted])
-    tables = {name: np.array(rows) for name, rows in results.items()}
-    absorption = tables[ABSORPTION]
-    tables["620-750 nm"] = absorption[(absorption[:, 0] >= 620) & (absorption[:, 0] <= 750)]
-    tables["in domain"], tables["out of domain"] = absorption[absorption[:, 4] == 0], absorption[absorption[:, 4] == 1]
-    return {name: summary(rows) for name, rows in tables.items()}
+def predictions(model: Predictor, dye: Dye, features: Features) -> Iterator[tuple[str, list[float]]]:
+    pairs, similarity, mol = model.pairs(features), model.nearest(features)[1], Chem.MolFromSmiles(dye.smiles)
+    for row in dye.rows:
+        doubted = bool(model.doubt(mol, row.solvent, similarity))
+        for name, value in row.values.items():
+            yield name, [value, *model.models[name].predict(pairs, row.solvent).clip(*PLAUSIBLE[name]), doubted]
 
 
-def main(data: str, split: str, *seeds: str) -> None:
+def subsets(absorption: np.ndarray) -> dict[str, np.ndarray]:
+    others = absorption[:, DYE] != np.bincount(absorption[:, DYE].astype(int)).argmax()
+    red = (absorption[:, MEASURED] >= 620) & (absorption[:, MEASURED] <= 750)
+    masks = {"without the most measured dye": others, "620-750 nm": red, "620-750 nm, without it": red & others}
+    masks |= {"in domain": absorption[:, DOUBTED] == 0, "out of domain": absorption[:, DOUBTED] == 1}
+    masks |= {f"fold {fold:.0f}": absorption[:, FOLD] == fold for fold in np.unique(absorption[:, FOLD])}
+    return {name: absorption[mask] for name, mask in masks.items()}
+
+
+def main(data: str, split: str, seed: str, count: str = str(FOLDS)) -> None:
     RDLogger.DisableLog("rdApp.*")
     dyes = measurements.read(Path(data))
     mols = [Chem.MolFromSmiles(dye.smiles) for dye in dyes]
     features = [featurize(mol) for mol in mols]
-    groups = [MurckoScaffold.MurckoScaffoldSmiles(mol=mol) for mol in mols] if split == "scaffold" else [dye.smiles for dye in dyes]
-    for seed in seeds:
-        test = held_out(groups, int(seed))
-        kept = np.flatnonzero(~test)
+    groups = [MurckoScaffold.MurckoScaffoldSmiles(mol=mol) if split == "scaffold" else Chem.MolToSmiles(mol) for mol in mols]
+    folds = folds_of(groups, int(seed))
+    results: dict[str, list[list[float]]] = {name: [] for name in COLUMNS}
+    for fold in range(int(count)):
+        kept = np.flatnonzero(folds != fold)
         model = Predictor([dyes[i] for i in kept], [features[i] for i in kept], list(COLUMNS))
-        print(json.dumps({"seed": seed, **measure(model, [(dyes[i], features[i]) for i in np.flatnonzero(test)])}), flush=True)
+        for i in np.flatnonzero(folds == fold):
+            for name, row in predictions(model, dyes[i], features[i]):
+                results[name].append([i, *row, fold])
+    tables = {name: np.array(rows) for name, rows in results.items()}
+    print(json.dumps({name: summary(rows) for name, rows in (tables | subsets(tables[ABSORPTION])).items()}, indent=1))
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ ELEMENTS = {1, 5, 6, 7, 8, 9, 14, 15, 16, 17, 34, 35, 53}
 # RDKit's clean-up steps are left out, since they would repair a product unasked.
 CHECKS = Chem.SANITIZE_PROPERTIES | Chem.SANITIZE_SYMMRINGS | Chem.SANITIZE_KEKULIZE | Chem.SANITIZE_FINDRADICALS
 RELATIVE = {Chem.BondStereo.STEREOE: Chem.BondStereo.STEREOTRANS, Chem.BondStereo.STEREOZ: Chem.BondStereo.STEREOCIS}
+OPPOSITE = {Chem.BondStereo.STEREOCIS: Chem.BondStereo.STEREOTRANS, Chem.BondStereo.STEREOTRANS: Chem.BondStereo.STEREOCIS}
 ATOM_SETTERS = {
     "atomic_number": Chem.Atom.SetAtomicNum,
     "formal_charge": Chem.Atom.SetFormalCharge,
@@ -79,6 +80,9 @@ class Editor:
 
     def __init__(self, mol: Chem.Mol, protected: set[str]) -> None:
         self.mol, self.protected = Chem.RWMol(mol), protected
+        # By the site of an atom that lost a neighbour: a double bond there, the neighbour
+        # of its other end, and whether that was cis or trans to the one lost.
+        self.vacancies: dict[str, tuple[str, str, Chem.BondStereo]] = {}
 
     def apply(self, gene: Json) -> None:
         operation = getattr(self, gene["operation"])
@@ -149,11 +153,34 @@ class Editor:
         bond = self.mol.GetBondBetweenAtoms(begin, end)
         bond.SetProp(SITE, site)
         self.set_bond(bond, parameters)
+        self.refill(self.mol.GetAtomWithIdx(begin), end, same_side=True)
+        self.refill(self.mol.GetAtomWithIdx(end), begin, same_side=True)
+
+    def refill(self, atom: Chem.Atom, neighbour: int, same_side: bool) -> None:
+        """Keep a double bond's geometry by referring it to another neighbour."""
+        if vacancy := self.vacancies.pop(atom.GetProp(SITE), None):
+            present = {part.GetProp(SITE): part for part in atoms_of(self.mol) + bonds_of(self.mol)}
+            double, far, stereo = present.get(vacancy[0]), present.get(vacancy[1]), vacancy[2]
+            if double and far and double.GetBondType() == Chem.BondType.DOUBLE:
+                ends = (neighbour, far.GetIdx())
+                double.SetStereoAtoms(*(ends if double.GetBeginAtomIdx() == atom.GetIdx() else ends[::-1]))
+                double.SetStereo(stereo if same_side else OPPOSITE[stereo])
+
+    def vacate(self, atom: Chem.Atom, lost: int) -> None:
+        for double in atom.GetBonds():
+            sides = set(double.GetStereoAtoms())
+            if double.GetStereo() in OPPOSITE and lost in sides:
+                far = self.mol.GetAtomWithIdx((sides - {lost}).pop())
+                self.vacancies[atom.GetProp(SITE)] = double.GetProp(SITE), far.GetProp(SITE), double.GetStereo()
+                for other in atom.GetNeighbors():
+                    if other.GetIdx() not in (lost, double.GetOtherAtomIdx(atom.GetIdx())):
+                        self.refill(atom, other.GetIdx(), same_side=False)
 
     def cut(self, bond: Chem.Bond) -> None:
         for atom in (bond.GetBeginAtom(), bond.GetEndAtom()):
             self.touch(atom)
             atom.SetBoolProp(EDITED, True)
+            self.vacate(atom, bond.GetOtherAtomIdx(atom.GetIdx()))
             # What takes the bond's place comes last among the neighbours, which can mirror the centre.
             order = [other.GetIdx() for other in atom.GetBonds()]
             if (len(order) - order.index(bond.GetIdx())) % 2 == 0:
