@@ -19,7 +19,7 @@ var grammar string
 
 // landmarks are the words under which the wiki knows what a SMILES contains.
 var landmarks = [][2]string{
-	{"=O", "carbonyl sulfur oxygen acridone triplet"}, {"[B-]", "BODIPY meso nitrogen"}, {"N(C)C", "amino twist brightness"},
+	{"=O", "carbonyl sulfur"}, {"O=", "carbonyl sulfur"}, {"[B-]", "BODIPY meso nitrogen"}, {"N(C)C", "amino twist brightness"},
 	{"C=C", "vinylene cyanine"}, {"[nH]", "bridging dimethylsilyl"}, {"C#N", "acceptor charge-transfer"},
 }
 

@@ -134,7 +134,8 @@ class Editor:
         bond.SetBoolProp(STEREO, stereo != Chem.BondStereo.STEREONONE)
         if stereo != Chem.BondStereo.STEREONONE:
             named = {self.atom(site).GetIdx() for site in parameters.get("stereo_atoms", [])}
-            ends, chosen = {bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()}, []
+            ends = {bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()}
+            chosen: list[int] = []
             for end in (bond.GetBeginAtom(), bond.GetEndAtom()):
                 beside = {atom.GetIdx() for atom in end.GetNeighbors()} - ends
                 beside = beside & named if named else beside
