@@ -186,7 +186,7 @@ func TestDenialsAreExplained(t *testing.T) {
 	forEachSandbox(t, "with the setting", func(s *scene) {
 		s.plant(filepath.Join(os.Getenv("HOME"), ".aws/config"))
 		for script, want := range map[string]string{
-			`echo x > "$ROOT/out"`:             s.root + `/out: a process writes only`,
+			`echo x > "$ROOT/out"`:             s.root + `/out: this process writes only`,
 			py(`open("../out", "w")`):          `"sandbox.writable"`,
 			`mkdir "$ROOT/made"`:               s.root + "/made",
 			`cat "$ROOT/hidden/labels.csv"`:    `"sandbox.hidden"`,
