@@ -58,14 +58,14 @@ func askCommand(ctx context.Context, c *call, prompt string) (string, error) {
 	case err != nil:
 		return "", fatal("", "cannot start the command: %v", err)
 	case !exit.OK():
-		return text, c.commandFailure(exit, stderr.String())
+		return text, c.commandFailure(exit, stderr.String(), command.Policy)
 	}
 	c.count(estimateUsage(len(prompt), answer.Len()))
 	c.joinRecorded()
 	return text, nil
 }
 
-func (c *call) commandFailure(exit sandbox.Exit, stderr string) *Error {
+func (c *call) commandFailure(exit sandbox.Exit, stderr string, policy sandbox.Policy) *Error {
 	message := fmt.Sprintf("the command %v", exit)
 	if stderr = strings.TrimSpace(stderr); stderr != "" {
 		message += ": " + clip(stderr, maxEventBytes)
@@ -78,6 +78,6 @@ func (c *call) commandFailure(exit sandbox.Exit, stderr string) *Error {
 	}
 	// Only the last line is read: a traceback may mention anything.
 	failure := c.classify(0, stderr[strings.LastIndexByte(stderr, '\n')+1:])
-	failure.Message = message
+	failure.Message = strings.TrimSpace(message + "\n" + sandbox.Explain(stderr, policy))
 	return failure
 }

@@ -43,3 +43,29 @@ func TestBareCommanderConfigRunsOneCycle(t *testing.T) {
 	s := p.Set("global_vars.venv", "sh").Set("global_vars.eval_cmd", "{venv} {current_exp_path}/evaluator.sh").Run()
 	equal(t, "cycles and best", fmt.Sprint(s.Run.Cycles, s.Run.BestFitness), "1 49")
 }
+
+func TestSortingTheConfigDoesNotChangeARun(t *testing.T) {
+	const x, y = `"x": {"min": -5, "max": 5}`, `"y": {"min": 10, "max": 99}`
+	const config = `"workflow": "builtin:ga", "evaluator": {"builtin": "rosenbrock"}, "budget": {"evaluations": 30}, "candidate": {"kind": "params", "space": {` + y + "," + x + `}}`
+	var stories []string
+	for _, space := range []string{y + "," + x, x + "," + y} {
+		p := New(t, config)
+		p.Run()
+		p.Set("candidate.space", json.RawMessage("{"+space+"}")).Set("budget.evaluations", 60).Run()
+		stories = append(stories, Story(p.Set("budget.evaluations", 90).Run()))
+	}
+	equal(t, "after sorting", stories[1], stories[0])
+}
+
+func TestUnlabelledEdgeIsNotTakenAfterTheLastCycle(t *testing.T) {
+	p := New(t, Countdown+`, "n_cycles": 2`, CountdownSeed, Files{"agent.sh": `echo $(($(cat value.txt) - 1)) > value.txt`})
+	p.Set("workflow", json.RawMessage(Graph("start>next>ask>score>next", "next next_experiment", `ask llm_generate {"user_template": "Go"}`, "score evaluate")))
+	run := p.Run().Run
+	equal(t, "calls and best", fmt.Sprint(run.Calls, run.BestFitness), "2 99998")
+	equal(t, "with one more", p.Set("n_cycles", 3).Run().Run.BestFitness, 99997)
+}
+
+func TestPaidSearchThatMakesNothingEndsSoon(t *testing.T) {
+	p := New(t, Countdown+`, "workflow": "builtin:ga", "budget": {"evaluations": 100}`, CountdownSeed, Files{"agent.sh": "echo Nothing"})
+	contains(t, p.Run().Run.Message, "last 16 proposals")
+}

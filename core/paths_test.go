@@ -42,3 +42,9 @@ func TestParametersAreScoredFromHiddenFilesAndSurviveAMove(t *testing.T) {
 	_, err := os.Stat(moved + "/Run1/exp1/hidden/score.sh")
 	Must(t, err)
 }
+
+func TestRefusedWriteOfAnAgentIsExplained(t *testing.T) {
+	p := New(t, Countdown+`, "n_cycles": 1, "sandbox": {"writable": ["log"]}`, CountdownSeed, Files{"agent.sh": `echo x > "$ROOT/log.txt"`})
+	p.Fail()
+	contains(t, p.Read(".cultivar/logs/run-1.log"), "create it first", "refused "+p.Path("log.txt")+": this process writes only in")
+}

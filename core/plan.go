@@ -74,7 +74,11 @@ func (s *setup) describe(spent store.Run) (lines []string) {
 		{"$%.2f", s.budget.USD, spent.USD},
 	} {
 		if limit.allowed > 0 {
-			limits = append(limits, fmt.Sprintf(limit.format, max(0, limit.allowed-limit.used)))
+			words := fmt.Sprintf(limit.format, max(0, limit.allowed-limit.used))
+			if strings.HasPrefix(words, "1 ") {
+				words = strings.TrimSuffix(words, "s")
+			}
+			limits = append(limits, words)
 		}
 	}
 	switch {

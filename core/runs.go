@@ -1,6 +1,7 @@
 package core
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io/fs"
@@ -10,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/goccy/go-json"
 
 	"cultivar/core/flow"
 	"cultivar/core/jsonfile"
@@ -45,8 +48,34 @@ func (s *setup) openRun(writer *store.Writer, start Start) (journal *store.Journ
 	if len(changes) > 0 {
 		remarks = append(remarks, "Changed since it last ran: "+list(changes)+".")
 	}
+	if err := s.keepOrder(writer, run.ID); err != nil {
+		return nil, nil, err
+	}
 	journal, err = writer.Reopen(run.ID)
 	return journal, remarks, err
+}
+
+// keepOrder gives a run its parameters in the order that it began with, which its
+// points and its cache depend on, though a formatter may have sorted the config since.
+func (s *setup) keepOrder(r record, run int) error {
+	definition, err := r.Definition(run)
+	if err != nil || s.Project.Candidate.Kind != "params" {
+		return err
+	}
+	var before struct{ Candidate json.RawMessage }
+	if err := json.Unmarshal(definition.Config, &before); err != nil || bytes.Equal(before.Candidate, s.Project.Candidate.Raw) {
+		return err
+	}
+	p, err := s.Project.With(before.Candidate, "candidate")
+	if err != nil {
+		return err
+	}
+	ordered, err := prepare(p, s.Graph)
+	if err == nil {
+		s.close()
+		s.Bench = ordered.Bench
+	}
+	return err
 }
 
 // withPlan adds what a paid run may yet spend.

@@ -39,7 +39,7 @@ func prepare(p *project.Project, g *workflow.Graph) (s *setup, err error) {
 		return nil, err
 	}
 	s.Files, _ = s.Kind.(*files.Kind)
-	for _, step := range []func() error{s.loadGraph, s.chooseEvaluator, s.checkSearches, s.openWiki, s.chooseBudget} {
+	for _, step := range []func() error{s.loadGraph, s.chooseEvaluator, s.checkSearches, s.openWiki, s.chooseBudget, s.checkWritable} {
 		if err := step(); err != nil {
 			s.close()
 			return nil, err
@@ -156,6 +156,16 @@ func (s *setup) openWiki() (err error) {
 		s.Wiki, err = wiki.OpenFS(kind.Wiki(), "the starter wiki")
 	}
 	return err
+}
+
+func (s *setup) checkWritable() error {
+	p := s.Project
+	for _, name := range p.Sandbox.Writable {
+		if p.Sandbox.Enabled && !exists(p.Path(name)) {
+			s.warnings = append(s.warnings, p.Problem("sandbox.writable", "there is no %s, and a confined process cannot make it; create it first", p.Path(name)).Error())
+		}
+	}
+	return nil
 }
 
 func (s *setup) chooseBudget() error {

@@ -81,3 +81,13 @@ func (s *station) next(choice string) *station {
 	}
 	return nil
 }
+
+// afterSpent picks the edge for a spent budget. An unlabelled one that leads to
+// the node's usual work would repeat that on the last experiment, so it is not taken.
+func (s *station) afterSpent() *station {
+	next := s.next(*s.SpentPort)
+	if *s.SpentPort != "" && next == s.next(s.Outputs(s.node)[0]) {
+		return nil
+	}
+	return next
+}

@@ -184,7 +184,7 @@ func (r *Runner) route(ctx context.Context, step *Step, err error) (*station, er
 			t.key, t.Spent = t.key+afterBudget, spent
 		}
 		t.exhausted = mark(t.exhausted, s.path)
-		return s.next(*s.SpentPort), nil
+		return s.afterSpent(), nil
 	case spent != "" || ctx.Err() != nil:
 		return nil, err
 	case s.onError != nil && ledger.Recoverable(err):

@@ -17,7 +17,8 @@ const (
 	ownShown      = 8
 	siblingsShown = 6
 	// barrenLimit ends a search whose proposals cost time or money and are never evaluated.
-	barrenLimit = 40
+	barrenLimit     = 40
+	paidBarrenLimit = 16
 )
 
 // told is what later trials may learn of an earlier one.
@@ -69,7 +70,7 @@ func (d *driver) conclude(book *ledger.Book, trial *Trial) error {
 	}
 	if !trial.Twin && e.Free {
 		d.Used--
-		if d.Barren++; d.Barren >= max(barrenLimit, 2*d.Settings.Population) {
+		if d.Barren++; d.Barren >= d.patience() {
 			d.end(fmt.Sprintf("Its last %d proposals gave nothing new to evaluate. %s", d.Barren, e.Error))
 		}
 	} else if !trial.Twin {
@@ -81,6 +82,13 @@ func (d *driver) conclude(book *ledger.Book, trial *Trial) error {
 		d.foreignTwin = true
 	}
 	return nil
+}
+
+func (d *driver) patience() int {
+	if d.Lab.Paid {
+		return max(paidBarrenLimit, 2*d.Settings.Population)
+	}
+	return max(barrenLimit, 2*d.Settings.Population)
 }
 
 func (d *driver) hear(book *ledger.Book, trial *Trial) error {

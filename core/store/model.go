@@ -184,6 +184,8 @@ type Public struct {
 	Hypothesis string         `json:"hypothesis,omitempty"`
 	Verdict    string         `json:"verdict,omitempty"`
 	Unsealed   bool           `json:"unsealed,omitempty"`
+	// Unconfirmed says that its lead was within the noise, so that it cannot be the best.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
 }
 
 // Public converts the experiment of a project at root. idOf names its parents.
@@ -191,7 +193,7 @@ func (e *Experiment) Public(root string, idOf func(seq int) string) Public {
 	public := Public{
 		ID: e.ID, Parents: []string{}, Status: e.Status, Candidate: e.Candidate,
 		Metrics: e.Metrics, Search: e.Search, Operator: e.Operator, Generation: e.Generation,
-		Hypothesis: e.Title, Verdict: e.Verdict, Unsealed: e.Unsealed,
+		Hypothesis: e.Title, Verdict: e.Verdict, Unsealed: e.Unsealed, Unconfirmed: e.Unconfirmed,
 	}
 	for _, parent := range e.Parents {
 		public.Parents = append(public.Parents, idOf(parent))

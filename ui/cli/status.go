@@ -128,17 +128,17 @@ func (c *console) summarize(p *project.Project, id int, withMessage bool) error 
 	}
 	if e := view.best; e != nil {
 		c.say("Best: %v (%s)", e.Fitness, e.ID)
-		if e.Infeasible {
-			c.say("  It is infeasible: no candidate met the constraints.")
-		}
-		if e.Unsealed {
-			c.say("  Its score is not sealed: the candidate's code could have printed it.")
-		}
 		if gist := report.Gist(e); gist != "" && (view.Kind != "files" || e.Title != "") {
 			c.say("  %s", gist)
 		}
 		if e.Dir != "" {
 			c.say("  %s", p.Path(e.Dir))
+		}
+		if e.Infeasible {
+			c.say("  It is infeasible: no candidate met the constraints.")
+		}
+		if e.Unsealed && e.Seq != view.Baseline {
+			c.say("  Its score is not sealed: the candidate's code could have printed it.")
 		}
 	}
 	if holdout := view.Holdout; holdout != nil && view.HoldoutOf == view.Best {
