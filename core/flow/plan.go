@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"strings"
 
 	"cultivar/core/workflow"
@@ -86,7 +87,8 @@ func (s *station) next(choice string) *station {
 // the node's usual work would repeat that on the last experiment, so it is not taken.
 func (s *station) afterSpent() *station {
 	next := s.next(*s.SpentPort)
-	if *s.SpentPort != "" && next == s.next(s.Outputs(s.node)[0]) {
+	labelled := slices.ContainsFunc(s.exits, func(e exit) bool { return e.label == *s.SpentPort })
+	if *s.SpentPort != "" && !labelled && next == s.next(s.Outputs(s.node)[0]) {
 		return nil
 	}
 	return next
