@@ -9,12 +9,15 @@ import (
 	"cultivar/core/workflow"
 )
 
-// The parts of events, under the names that views use.
 type (
-	Line         = lab.Line
+	// Line is one line for the console.
+	Line = lab.Line
+	// NodeActivity is what one node has done since the run was last started.
 	NodeActivity = flow.NodeActivity
-	Question     = flow.Question
-	Notice       = flow.Notice
+	// Question is an approval node waiting for a person.
+	Question = flow.Question
+	// Notice is a message from a notify node.
+	Notice = flow.Notice
 )
 
 // Status is how a run stands. It is never changed once sent. The last one of a run

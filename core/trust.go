@@ -59,9 +59,10 @@ func Executes(p *project.Project) ([]string, error) {
 	for path, node := range g.All {
 		if spec := nodes.Types[node.Type]; spec != nil {
 			for _, field := range spec.Fields {
-				if field.Kind == workflow.Python {
+				switch field.Kind {
+				case workflow.Python:
 					add(fmt.Sprintf("Python, outside the sandbox, in node %q", path), node.Config.Text(field.Key))
-				} else if field.Kind == workflow.Shell {
+				case workflow.Shell:
 					add(fmt.Sprintf("Command in node %q", path), node.Config.Text(field.Key))
 				}
 			}

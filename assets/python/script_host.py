@@ -71,7 +71,7 @@ def to_json(value: Any, depth: int = 0) -> Any:
 def freeze(value: Any, name: str) -> str:
     try:
         return base64.b64encode(pickle.dumps(value)).decode()
-    except Exception:  # pickling raises whatever the object does
+    except Exception:  # noqa: BLE001 - pickling raises whatever the object does
         unpicklable["@" + name] = value
         return "@" + name
 
@@ -186,8 +186,8 @@ def execute(request: Json, scope: Json) -> str:
     code, name = request["code"], f"<{request['node']}>"
     linecache.cache[name] = (len(code), None, code.splitlines(True), name)
     try:
-        exec(compile(code, name, "exec"), scope)
-    except BaseException as error:  # sys.exit must not end the thread unheard
+        exec(compile(code, name, "exec"), scope)  # noqa: S102 - running it is the point
+    except BaseException as error:  # noqa: BLE001 - sys.exit must not end the thread unheard
         if not isinstance(error, SystemExit) or error.code:
             frames = error.__traceback__.tb_next if error.__traceback__ else None
             return "".join(traceback.format_exception(type(error), error, frames)).strip()
@@ -222,7 +222,7 @@ def run(request: Json) -> Json:
 def answer(request: Json) -> None:
     try:
         outcome = run(request)
-    except Exception:  # Cultivar waits for an answer whatever happens
+    except Exception:  # noqa: BLE001 - Cultivar waits for an answer whatever happens
         outcome = {"error": traceback.format_exc().strip()}
     del replies[request["id"]]
     send({"id": request["id"], **outcome})

@@ -32,7 +32,7 @@ func Members(object []byte) ([]Member, error) {
 		if err := decoder.Decode(&value); err != nil {
 			return nil, err
 		}
-		members = append(members, Member{key.(string), json.RawMessage(value)})
+		members = append(members, Member{key.(string), value})
 	}
 	return members, nil
 }

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/goccy/go-json"
@@ -74,8 +75,9 @@ func recall(book *ledger.Book, token string) (turns []agents.Turn, err error) {
 	var notes []store.Note
 	for held, loaded := (conversation{}), (conversation{}); len(turns) < turnsRecalled && json.Unmarshal([]byte(token), &held) == nil; loaded = held {
 		if held.Run != loaded.Run || held.Seq != loaded.Seq {
-			if notes, err = book.Notes(held.Run, held.Seq); err != nil {
-				break // a token from a record that has been replaced
+			notes, err = book.Notes(held.Run, held.Seq)
+			if err != nil && !errors.Is(err, store.ErrNotFound) { // a token may be from a record that has been replaced
+				return nil, err
 			}
 		}
 		at := slices.IndexFunc(notes, func(note store.Note) bool { return note.Call != nil && note.Call.Conversation == token })

@@ -86,7 +86,8 @@ func (s *service) dispatch(method string, call serviceCall) (any, error) {
 }
 
 func (s *service) next(call serviceCall) map[string]any {
-	position, parent := ladder.Next(ladder.Position{}, false), ""
+	var parent string
+	position := ladder.Next(ladder.Position{}, false)
 	if call.Last != nil {
 		position = ladder.Next(call.Last.Position, call.Last.Improved)
 	}
