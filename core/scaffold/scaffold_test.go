@@ -123,6 +123,8 @@ func TestMistakesAreNamedAndLeaveNothing(t *testing.T) {
 		"height":          {scaffold.Formula{Data: dir + "/a.csv", Target: "height"}, t.TempDir() + "/p"},
 		"by accuracy":     {scaffold.Dataset{Data: dir + "/a.csv", Target: "kind", Metric: scaffold.RMSE}, t.TempDir() + "/p"},
 		"one parameter":   {scaffold.Tune{}, t.TempDir() + "/p"},
+		"not a SMILES":    {scaffold.Molecule{SMILES: "acridone", From: "620", To: "750"}, t.TempDir() + "/p"},
+		"band: must":      {scaffold.Molecule{SMILES: "CCO", From: "red", To: "750 nm"}, t.TempDir() + "/p"},
 		"lie inside":      {code, dir + "/p"},
 		"is not empty":    {code, dir},
 		"has no file a.c": {scaffold.Code{Folder: dir, Edit: []string{"a.c"}, Command: "true", Task: "Go"}, t.TempDir() + "/p"},
