@@ -61,10 +61,21 @@ func Check(ctx context.Context, p *project.Project, console io.Writer) (result C
 		}
 		if err == nil && scored != nil {
 			result.Baseline = &scored.Result
+			result.Notes = append(result.Notes, observed(l.Kind, scored.Result.Metrics)...)
 		}
 		return err
 	})
 	return result, err
+}
+
+// observed says where a candidate stands in the metric that its kind aims at.
+func observed(kind candidates.Kind, metrics map[string]any) []string {
+	if target, ok := kind.(candidates.Targeted); ok {
+		if metric, _ := target.Observable(metrics, metrics); metrics[metric] != nil {
+			return []string{fmt.Sprintf("It starts from %s = %v.", metric, metrics[metric])}
+		}
+	}
+	return nil
 }
 
 func missingPrograms(p *project.Project, agent *agents.Agent) (warnings []string) {

@@ -95,7 +95,7 @@ func (k *Kind) findModel() (err error) {
 func (k *Kind) Packages() []string {
 	packages := []string{"rdkit>=2024.3"}
 	if k.Predictor == bundled {
-		packages = append(packages, "scipy")
+		packages = append(packages, "scipy>=1.11")
 	}
 	if k.Predictor == pyscf || k.CheckBest > 0 {
 		if packages = append(packages, "pyscf"); k.PySCF.Optimize {

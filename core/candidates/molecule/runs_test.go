@@ -18,6 +18,7 @@ import (
 
 	"cultivar/core"
 	"cultivar/core/candidates/molecule/spectrum"
+	"cultivar/core/candidates/molecule/worker"
 	"cultivar/core/coretest"
 	"cultivar/core/report"
 	"cultivar/core/store"
@@ -62,6 +63,9 @@ func TestIntegrationSetUpIsSharedAndPartOfARunsIdentity(t *testing.T) {
 		t.Errorf("the baseline is %s at %v nm", baseline.Candidate, nm)
 	}
 	contains(t, fmt.Sprint(baseline.Metrics), "nearest_reference:made/up", "nearest_similarity:1 ", "in_domain:true", "synthesizability:1.")
+	model, _ := worker.Cache(open(t, p).Identity())
+	coretest.Must(t, os.WriteFile(model, []byte("damaged"), 0o600))
+	contains(t, p.Set("budget.evaluations", 3).Fail(), "delete it")
 	p.Write("dyes.csv", invented(260)["dyes.csv"])
 	coretest.Must(t, core.Equip(t.Context(), p.Project, io.Discard))
 	contains(t, p.Set("budget.evaluations", 4).Fail(), "the predictor")

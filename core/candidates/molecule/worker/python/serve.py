@@ -1,6 +1,7 @@
 """The long-lived worker: one JSON request on each line in, one answer on each line out."""
 
 import json
+import pickle
 import sys
 from functools import cache
 from pathlib import Path
@@ -21,7 +22,10 @@ def reference(description: str) -> Reference:
 def predictor(model: str) -> Any:
     from predictor import Predictor  # only the bundled evaluator needs its packages
 
-    return Predictor.load(Path(model))
+    try:
+        return Predictor.load(Path(model))
+    except (OSError, EOFError, ImportError, AttributeError, ValueError, pickle.UnpicklingError) as problem:
+        raise SystemExit(f'cannot read {model} ({problem}); delete it, and run "cultivar setup" on the project') from None
 
 
 def answer(request: Json) -> Any:
