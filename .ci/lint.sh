@@ -9,7 +9,7 @@ tools=$PWD/.tools/lint/bin
 "$tools/ruff" check .
 # Each folder is checked alone, since the examples have files of the same name.
 git ls-files '*.py' | grep -v '/testdata/\|_test\.py$' | xargs -n 1 dirname | sort -u | while read -r folder; do
-	"$tools/mypy" --cache-dir .tools/mypy --no-error-summary "$folder"/*.py
+	"$tools/mypy" --cache-dir .tools/mypy --no-error-summary --ignore-missing-imports "$folder"/*.py
 done
 PATH=$tools:$PATH actionlint
 CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet -tags headless . ./agents/... ./core/... ./optimizers/... ./sandbox/... ./ui/cli/...

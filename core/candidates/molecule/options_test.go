@@ -22,6 +22,7 @@ var givenData = os.Getenv(spectrum.DataVariable)
 func TestMain(m *testing.M) {
 	cleanup := coretest.Isolate()
 	_ = os.Unsetenv(spectrum.DataVariable)
+	_ = os.Setenv("OMP_NUM_THREADS", "1") // the tests share the cores
 	code := m.Run()
 	cleanup()
 	os.Exit(code)
@@ -81,6 +82,19 @@ func TestASMILESAloneIsAProject(t *testing.T) {
 		if got := open(t, p.Set("candidate.solvent", name)).Solvent; got != smiles {
 			t.Errorf("%s: got %s", name, got)
 		}
+	}
+}
+
+func TestTheVariableNamesTheData(t *testing.T) {
+	p := coretest.New(t, candidate(`"smiles": "CCO"`), coretest.Files{"mine.csv": "Chromophore"})
+	published := open(t, p).Identity()
+	t.Setenv(spectrum.DataVariable, p.Path("mine.csv"))
+	if kind := open(t, p); kind.Identity() == published || !strings.Contains(kind.Lacks(), "mine.csv") {
+		t.Errorf("%s lacks %s", kind.Identity(), kind.Lacks())
+	}
+	t.Setenv(spectrum.DataVariable, p.Path("absent.csv"))
+	if _, err := molecule.Open(p.Project); err == nil || !strings.Contains(err.Error(), spectrum.DataVariable) {
+		t.Errorf("got %v", err)
 	}
 }
 

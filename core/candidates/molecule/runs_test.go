@@ -51,6 +51,7 @@ func written(t *testing.T, p *coretest.Project, format string) string {
 }
 
 func TestIntegrationSetUpIsSharedAndPartOfARunsIdentity(t *testing.T) {
+	t.Parallel()
 	const fields, budget = `"smiles": "C1=CC=CC=C1C=CC", "data": "dyes.csv"`, `, "budget": {"evaluations": 2}`
 	p := newProject(t, fields, budget, invented(300))
 	if err := core.Ready(p.Project); !errors.Is(err, core.ErrUnequipped) {
@@ -74,6 +75,7 @@ func TestIntegrationSetUpIsSharedAndPartOfARunsIdentity(t *testing.T) {
 }
 
 func TestIntegrationAnOutOfDomainPredictionIsNoHit(t *testing.T) {
+	t.Parallel()
 	p := trained(t, `"smiles": "`+acridone+`", "band": [100, 3000]`, "")
 	for _, allowed := range []bool{false, true} {
 		checked, err := core.Check(t.Context(), p.Set("candidate.allow_out_of_domain", allowed).Project, nil)
@@ -85,6 +87,7 @@ func TestIntegrationAnOutOfDomainPredictionIsNoHit(t *testing.T) {
 }
 
 func TestIntegrationSearchesRepeatWhateverTheWorkersAndResume(t *testing.T) {
+	t.Parallel()
 	for _, algorithm := range []string{"ga", "pso", "random"} {
 		const fields = `"smiles": "c1ccccc1C=CC", "band": [400, 450]`
 		more := `, "workflow": "builtin:` + algorithm + `", "budget": {"evaluations": 45}, "workers": `
@@ -108,6 +111,7 @@ mols = list(Chem.ForwardSDMolSupplier(sys.stdin.buffer))
 print(len(mols), [m.GetProp("smiles") for m in mols if Chem.MolToSmiles(m) != m.GetProp("smiles")], mols[0].GetProp("fitness"))`
 
 func TestIntegrationReportsDrawAndExportMolecules(t *testing.T) {
+	t.Parallel()
 	p := trained(t, `"smiles": "[13CH3][C@H](F)/C=C\\c1cc[n+](C)cc1[O-]"`, `, "budget": {"evaluations": 12}`)
 	s := p.Run()
 	contains(t, written(t, p, "html"), `<svg class="molecule"`, "Predicted spectrum", "The best molecules", "Target 620-750 nm", "nm predicted", "seed.")
@@ -133,6 +137,7 @@ printf '{"hypothesis": "A longer chain is redder", "direction": "increase", "siz
 `
 
 func TestIntegrationAnAgentIsBriefedCorrectedAndJudged(t *testing.T) {
+	t.Parallel()
 	const agent = `, "agent": {"backend": "command", "command": "sh \"$ROOT/agent.sh\""}, "budget": {"evaluations": 1, "minutes": 2}`
 	p := trained(t, `"smiles": "c1ccccc1"`, agent, coretest.Files{"agent.sh": chemist})
 	s := p.Run()
@@ -148,6 +153,7 @@ func TestIntegrationAnAgentIsBriefedCorrectedAndJudged(t *testing.T) {
 }
 
 func TestIntegrationAProjectsOwnEvaluatorGetsTheMolecule(t *testing.T) {
+	t.Parallel()
 	p := newProject(t, `"smiles": "c1ccccc1"`, `, "budget": {"evaluations": 3}, "evaluator": {"command": "sh \"$CULTIVAR_PROJECT/size.sh\"", "direction": "max"}`,
 		coretest.Files{"size.sh": `grep -q ClCCl molecule.json && echo "Best metric: $(wc -c < molecule.smi)"`})
 	s := p.Run()
@@ -157,7 +163,7 @@ func TestIntegrationAProjectsOwnEvaluatorGetsTheMolecule(t *testing.T) {
 }
 
 func TestIntegrationPySCF(t *testing.T) {
-	t.Setenv("OMP_NUM_THREADS", "1")
+	t.Parallel()
 	for _, optimize := range []bool{false, true} {
 		p := newProject(t, fmt.Sprintf(`"smiles": "C=C", "predictor": "pyscf", "band": [100, 140], "pyscf": {"roots": 3, "optimize": %v}`, optimize), "")
 		checked, err := core.Check(t.Context(), p.Project, nil)
@@ -170,7 +176,7 @@ func TestIntegrationPySCF(t *testing.T) {
 }
 
 func TestIntegrationTheBestAreCheckedByTDDFT(t *testing.T) {
-	t.Setenv("OMP_NUM_THREADS", "1")
+	t.Parallel()
 	p := trained(t, `"smiles": "C=C", "check_best": 1, "pyscf": {"roots": 3}`, `, "workflow": `+coretest.Graph("start>score>end", "score evaluate"))
 	best := p.Run().Experiments[0]
 	if nm, _ := best.Metrics[store.CheckPrefix+spectrum.Absorption].(float64); nm < 100 || nm > 140 || best.Fitness >= 0 {
@@ -188,6 +194,7 @@ func published(t *testing.T) string {
 }
 
 func TestIntegrationAccuracyOnUnseenDyes(t *testing.T) {
+	t.Parallel()
 	measure := exec.Command(interpreter(t), "-B", "testdata/accuracy.py", published(t), "molecule", "7", "1")
 	measure.Env = append(os.Environ(), "PYTHONPATH=worker/python")
 	output, err := measure.Output()
@@ -202,11 +209,11 @@ func TestIntegrationAccuracyOnUnseenDyes(t *testing.T) {
 }
 
 func TestIntegrationExamplesReachTheBand(t *testing.T) {
-	t.Setenv(spectrum.DataVariable, published(t))
+	t.Parallel()
 	for _, name := range []string{"acridone", "bodipy", "dikta"} {
 		config, err := os.ReadFile("../../../examples/" + name + "/config.json")
 		coretest.Must(t, err)
-		p := coretest.New(t, strings.Trim(string(config), "{}\n")).Set("python.interpreter", interpreter(t))
+		p := coretest.New(t, strings.Trim(string(config), "{}\n")).Set("python.interpreter", interpreter(t)).Set("candidate.data", published(t))
 		coretest.Must(t, core.Equip(t.Context(), p.Project, io.Discard))
 		s := p.Run()
 		if best := s.At(s.Run.Best); best.Fitness < 1 || best.Metrics[spectrum.InDomain] != true || s.Run.Evaluations != 180 {

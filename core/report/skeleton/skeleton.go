@@ -140,7 +140,7 @@ func (s *sketch) bond(b picture.Bond) []point {
 		return []point{from + aside/2, to + aside/2, from - aside/2, to - aside/2}
 	case b.Order == 2:
 		return []point{from, to, inner[0] + aside*side, inner[1] + aside*side}
-	case b.Order > 2:
+	case b.Order > 2 && b.Order != picture.Dative:
 		return []point{from, to, inner[0] + aside, inner[1] + aside, inner[0] - aside, inner[1] - aside}
 	case b.Stereo == picture.Wedge:
 		s.triangle([3]point{from, to + aside*0.7, to - aside*0.7}, s.theme.Text)

@@ -28,6 +28,9 @@ type Bond struct {
 	Edited bool `json:"new,omitempty"`
 }
 
+// Dative is the Order of a bond to a metal, as in a molfile.
+const Dative = 9
+
 // The values of Bond.Stereo that are drawn.
 const (
 	Wedge = 1

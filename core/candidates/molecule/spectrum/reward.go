@@ -23,7 +23,8 @@ const (
 	NearestSolvent    = "nearest_solvent"
 	NearestSource     = "nearest_reference"
 
-	Low, High = "_low", "_high"
+	Low  = "_low"
+	High = "_high"
 	// OwnAbsorption is the metric by which a project's own evaluator gives a wavelength.
 	OwnAbsorption = "absorption_nm"
 )

@@ -11,7 +11,7 @@ from editor import EDITED, SITE, Editor, Fault, Json, atoms_of, bonds_of, load, 
 
 CHIRAL_MORGAN = rdFingerprintGenerator.GetMorganGenerator(radius=2, fpSize=2048, includeChirality=True)
 WEDGES = {Chem.BondDir.BEGINWEDGE: 1, Chem.BondDir.BEGINDASH: 6}  # as in a molfile
-EITHER_WAY = 3
+EITHER_WAY, DATIVE = 3, 9
 
 
 def matches(mol: Chem.Mol, smarts: str) -> set[frozenset[str]]:
@@ -120,7 +120,7 @@ def picture(working: Chem.Mol, product: Chem.Mol) -> Json:
         {
             "a": bond.GetBeginAtomIdx(),
             "b": bond.GetEndAtomIdx(),
-            "n": int(plain.GetBondTypeAsDouble()),
+            "n": DATIVE if plain.GetBondType() == Chem.BondType.DATIVE else int(plain.GetBondTypeAsDouble()),
             "s": EITHER_WAY if bond.GetIdx() in undecided else WEDGES.get(bond.GetBondDir(), 0),
             "new": bool(bond.HasProp(EDITED)) or not bond.GetProp(SITE).startswith("seed."),
         }
