@@ -31,7 +31,8 @@ build: deps
 headless:
 	CGO_ENABLED=0 $(GO) build -tags headless -ldflags '$(LDFLAGS)' -o bin/cultivar-headless .
 
-test: deps
+test:
+	@sh .ci/build-deps.sh test
 	$(GO) test ./...
 
 integration: deps

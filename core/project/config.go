@@ -40,6 +40,8 @@ type Candidate struct {
 	Raw  json.RawMessage
 }
 
+var tellingFields = map[string]string{"space": "params", "target": "expression", "smiles": "molecule"}
+
 // UnmarshalJSON keeps the whole section for the kind.
 func (c *Candidate) UnmarshalJSON(data []byte) error {
 	members, err := jsonfile.Members(data)
@@ -49,6 +51,12 @@ func (c *Candidate) UnmarshalJSON(data []byte) error {
 			c.Kind = strings.ToLower(strings.Trim(string(member.Value), `" `))
 		} else {
 			rest = append(rest, member)
+		}
+	}
+	// A field that only one kind has says which is meant.
+	for _, member := range rest {
+		if kind := tellingFields[strings.ToLower(member.Key)]; kind != "" && len(rest) == len(members) {
+			c.Kind = kind
 		}
 	}
 	c.Raw = jsonfile.Object(rest)

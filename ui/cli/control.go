@@ -7,6 +7,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"cultivar/core"
+	"cultivar/core/store"
 )
 
 // controlCommand sends the request that it is named after.
@@ -29,6 +30,9 @@ func (c *console) request(argument projectArgument, request, comment string) err
 	p, err := argument.load()
 	if err != nil {
 		return err
+	}
+	if view, err := readRun(p, 0); err == nil && (request == core.RequestApprove || request == core.RequestReject) && view.State != store.Paused {
+		return errors.New("no run is waiting for approval")
 	}
 	err = core.Request(p, request, comment)
 	if errors.Is(err, core.ErrIdle) && request != core.RequestStop {
