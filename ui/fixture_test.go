@@ -49,14 +49,20 @@ func writeFile(tb testing.TB, path, text string) {
 }
 
 func newDesk(t testing.TB) *desk {
-	t.Setenv("HOME", t.TempDir())
+	home := t.TempDir()
+	t.Setenv("HOME", home)
 	t.Setenv("XDG_CONFIG_HOME", "")
 	t.Setenv("PATH", "/usr/bin:/bin")
 	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "unix:path="+filepath.Join(t.TempDir(), "no-bus"))
-	d := &desk{Loop: styletest.New(t), t: t, dir: t.TempDir()}
+	d := &desk{Loop: styletest.New(t), t: t, dir: filepath.Join(home, "project")}
+	must(t, os.Mkdir(d.dir, 0o755))
 	d.shell = newShell(test.NewTempWindow(t, nil), d.Do)
 	d.inFront = true
-	t.Cleanup(d.closeProject)
+	t.Cleanup(func() {
+		d.closeProject()
+		// A view's last read of the record can add a file while the folder is being removed.
+		d.Until("the files are removed", func() bool { return os.RemoveAll(home) == nil })
+	})
 	return d
 }
 

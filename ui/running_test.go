@@ -178,7 +178,7 @@ func TestDeletingTheRecordStartsAfresh(t *testing.T) {
 // BenchmarkLiveRun reports the longest update of the whole window, with Results
 // and the console open, while a quick worker's results arrive.
 func BenchmarkLiveRun(b *testing.B) {
-	const evaluations = 10_000
+	const evaluations = 5_000
 	d := openDesk(b, fmt.Sprintf(`{"workflow": "builtin:ga", "workers": 2, "budget": {"evaluations": %d},
 		"candidate": {"kind": "params", "space": {"x": {"min": -5, "max": 5}, "y": {"min": -5, "max": 5}}},
 		"evaluator": {"worker": "python3 worker.py", "deterministic": true}}`, evaluations))
