@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -52,6 +53,15 @@ var (
 		inside := max(-500, min(500, v))
 		return 418.9828872724338 - inside*math.Sin(math.Sqrt(math.Abs(inside))) + sq(v-inside)/100
 	})
+	alpine      = summed(func(v, _ float64) float64 { return math.Abs(v*math.Sin(v) + 0.1*v) })
+	weierstrass = summed(func(v, _ float64) (sum float64) {
+		for k := range 12 {
+			sum += math.Exp2(-float64(k)) * (1 - math.Cos(2*math.Pi*math.Pow(3, float64(k))*v))
+		}
+		return sum
+	})
+	// sector is ten times steeper on one side of each axis.
+	sector   = summed(func(v, _ float64) float64 { return sq(max(10*v, -v)) })
 	schaffer = chained(func(v, next, _ float64) float64 {
 		s := math.Hypot(v, next)
 		return math.Sqrt(s) * (1 + sq(math.Sin(50*math.Pow(s, 0.2))))
@@ -100,6 +110,45 @@ func branin(z []float64) float64 {
 func goldsteinPrice(z []float64) float64 {
 	x, y := z[0], z[1]-1
 	return (1+sq(x+y+1)*(19-14*x+3*x*x-14*y+6*x*y+3*y*y))*(30+sq(2*x-3*y)*(18-32*x+12*x*x+48*y-36*x*y+27*y*y)) - 3
+}
+
+func beale(z []float64) float64 {
+	x, y := z[0]+3, z[1]+0.5
+	return sq(1.5-x+x*y) + sq(2.25-x+x*y*y) + sq(2.625-x+x*y*y*y)
+}
+
+func salomon(z []float64) float64 {
+	r := floats.Norm(z, 2)
+	return 1 - math.Cos(2*math.Pi*r) + r/10
+}
+
+func largest(z []float64) float64 { return floats.Norm(z, math.Inf(1)) }
+
+func trid(z []float64) float64 {
+	return sq(z[0]) + sq(z[len(z)-1]) + chained(func(v, next, _ float64) float64 { return sq(next - v) })(z)
+}
+
+func runningSums(z []float64) float64 { return sphere(floats.CumSum(make([]float64, len(z)), z)) }
+
+func powell(z []float64) (sum float64) {
+	for v := range slices.Chunk(z, 4) {
+		sum += sq(v[0]+10*v[1]) + 5*sq(v[2]-v[3]) + sq(sq(v[1]-2*v[2])) + 10*sq(sq(v[0]-v[3]))
+	}
+	return sum
+}
+
+func bentCigar(z []float64) float64 { return sq(z[0]) + 1e4*(sq(z[1]-sq(z[0])/10)+sphere(z[2:])) }
+
+func rippledOval(z []float64) float64 {
+	return summed(func(v, t float64) float64 {
+		return math.Pow(100, t) * v * v * math.Exp(0.3*math.Sin(8*math.Log(math.Abs(v)+1e-300)))
+	})(z)
+}
+
+// twoFunnels has Rastrigin's ripples on a narrow funnel and on a wider, shallower one.
+func twoFunnels(z []float64) float64 {
+	decoy := summed(func(v, _ float64) float64 { return 1 + 0.7*sq(v-2) })(z)
+	return rastrigin(z) + min(0, decoy-sphere(z))
 }
 
 // wells is the deepest of a dozen bell-shaped wells, scattered with no trend between them.

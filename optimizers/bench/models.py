@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 from sklearn.datasets import load_breast_cancer, load_diabetes
 from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import SGDClassifier
 from sklearn.model_selection import KFold
 from sklearn.preprocessing import scale
-from sklearn.svm import SVC
+from sklearn.svm import SVC, SVR
 from sklearn.tree import DecisionTreeRegressor
 
 CANCER = load_breast_cancer(return_X_y=True)
@@ -68,9 +69,35 @@ def ridge(x: list[float]) -> float:
     return error(model, scale(DIABETES[0][:240]), scale(DIABETES[1][:240]))
 
 
+def svr(x: list[float]) -> float:
+    model = SVR(
+        C=decades(x[0], -2, 3),
+        gamma=decades(x[1], -4, 1),
+        epsilon=decades(x[2], -2, 0.3),
+        kernel=pick(x[3], ["rbf", "sigmoid", "poly"]),
+        max_iter=2000,
+    )
+    features = scale(DIABETES[0][200:])[:, : pick(x[4], range(1, 11))]
+    return error(model, features, scale(DIABETES[1][200:]))
+
+
+def sgd(x: list[float]) -> float:
+    model = SGDClassifier(
+        penalty="elasticnet",
+        alpha=decades(x[0], -6, 1),
+        eta0=decades(x[1], -5, 1),
+        l1_ratio=x[2],
+        max_iter=pick(x[3], range(1, 11)),
+        loss=pick(x[4], ["perceptron", "log_loss", "hinge"]),
+        learning_rate=pick(x[5], ["invscaling", "optimal", "constant"]),
+        random_state=0,
+    )
+    return error(model, scale(CANCER[0]), CANCER[1])
+
+
 def main() -> None:
     warnings.simplefilter("ignore")
-    models = {"svc": svc, "tree": tree, "ridge": ridge}
+    models = {"svc": svc, "tree": tree, "ridge": ridge, "svr": svr, "sgd": sgd}
     for line in sys.stdin:
         request = json.loads(line)
         print(json.dumps(models[request["model"]](request["point"])), flush=True)
