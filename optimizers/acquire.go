@@ -14,11 +14,11 @@ const (
 	meanCalls = 30 // of the model, to minimise its mean
 	gainCalls = 8  // to maximise the expected improvement
 
-	// A model is too sure of itself when its points huddle, so some steps stand
-	// off from its minimum: after a miss, and more often while others are pending.
-	standOffAfterMiss = 0.15
-	standOffInBatch   = 0.3
-	standOffRadius    = 0.5
+	// A shape fitted to the same data understates the uncertainty, so that is
+	// widened, until too little of the budget is left to profit from exploring.
+	boldness     = 1.7
+	lastBoldness = 0.5
+	lastSteps    = 0.7 // of a closing stretch
 
 	hopReach     = 5  // times the size of the region or of the data
 	mostExpected = 64 // of the pending points; the cost grows with their square
@@ -40,16 +40,7 @@ type acquisition struct {
 func (a *auto) acquire() Point {
 	d, q := a.Descent, a.newAcquisition()
 	centre := q.chart.point(q.region.Centre, d.Leader.Point)
-	lowest := q.climb(centre, q.model.Mean, meanCalls)
-	if chance := a.rng.Float64(); (d.Missed && chance < standOffAfterMiss) || (len(a.Trials) > 2 && chance < standOffInBatch) {
-		for range scouts {
-			q.consider(q.scout(lowest, standOffRadius))
-		}
-		if q.choice != nil {
-			return q.choice
-		}
-	}
-	q.search(centre, lowest)
+	q.search(centre, q.climb(centre, q.model.Mean, meanCalls))
 	if d.Hopeless++; math.Exp(-q.futility) > a.tolerance()/100 {
 		d.Hopeless = 0
 	}
@@ -69,6 +60,9 @@ func (a *auto) newAcquisition() *acquisition {
 			failures = append(failures, chart.embed(o.Point))
 		}
 	}
+	if d.Model.Boldness = boldness; a.closing(lastSteps) {
+		d.Model.Boldness = lastBoldness
+	}
 	d.Model.Prepare(expected)
 	d.Model.Shun(failures)
 	d.Noisiness, q.failing = d.Model.Noisiness(), len(failures) > 0
@@ -79,7 +73,7 @@ func (a *auto) newAcquisition() *acquisition {
 // search climbs from the model's minimum, from the best of some random points, and from another level.
 func (q *acquisition) search(centre, lowest Point) {
 	for range scouts {
-		q.consider(q.scout(centre, math.Exp2(-3*q.rng.Float64())))
+		q.consider(q.scout(centre, math.Exp2(-4*q.rng.Float64())))
 	}
 	if q.choice != nil {
 		q.consider(q.climb(q.choice, q.model.Futility, gainCalls))

@@ -14,7 +14,8 @@ const (
 )
 
 // auto goes round three stages: an even sample of the box, a descent from the
-// best of it and, if that found a new best, a sweep along each axis.
+// best of it and, if that found a new best, a sweep along each axis. Only then
+// is the best polished, as the sweep may well leave its basin.
 type auto struct {
 	*driver[Point]
 	autoState
@@ -69,6 +70,12 @@ func newAuto(s Settings, box Box) Strategy[Point] {
 // each result matters most with few parameters and a small budget.
 func defaultBatch(box Box, budget int) int { return clip(max(len(box)/2, budget/100), 2, 8) }
 
+// closing reports whether the budget ends within a share of the few steps that a polish needs.
+func (a *auto) closing(share float64) bool {
+	left := a.budget - a.Tickets
+	return left > 0 && float64(left) <= share*float64(len(a.Descent.Axes)+4)
+}
+
 func (a *auto) BatchSize() int { return a.Batch }
 
 func (a *auto) Propose(p *Proposal[Point]) bool {
@@ -119,6 +126,9 @@ func (a *auto) advance() {
 	case len(a.Waiting) > 0: // the next block comes first
 	case best.Better(Score{a.Swept.Loss - 0.01*math.Abs(a.Swept.Loss), a.Swept.Infeasible, a.Swept.Failed}):
 		a.Sweep, a.Swept = a.newSweep(), best
+		return
+	case a.Descent.Coarse && a.Descent.From <= a.Best.Born && !best.Failed && !a.inBlocks():
+		a.polish()
 		return
 	}
 	a.restart(a.Tickets + 1)

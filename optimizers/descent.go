@@ -17,7 +17,6 @@ type descent struct {
 	Radius float64 // in the shape's metric
 	// Overtaken is the last ticket given out before the latest gain. That those lose to it says nothing of the radius.
 	Overtaken int
-	Missed    bool // the last step was no better than the leader
 
 	Shape     surrogate.Shape
 	Model     *surrogate.Model
@@ -27,6 +26,8 @@ type descent struct {
 	NextTrend, TrendWait int // in tickets
 	Rest                 int // no trend before this ticket, which spreads the cost of a large one
 
+	Coarse    bool    // it leaves the last digits to a polish
+	Start     float64 // the loss before the first step
 	Steps     int
 	Milestone float64 // the loss after the last gain worth the name
 	Stalled   int     // steps since then
@@ -34,10 +35,11 @@ type descent struct {
 }
 
 const (
-	growth      = 1.7  // of a successful step, to give the next radius
+	growth      = 2    // of a successful step, to give the next radius
 	slack       = 4    // a radius more than this many successful steps wide is drawn in
 	noisyLimit  = 0.2  // of the variance; beyond it, noise hides the slope
 	trailingCut = 0.01 // of the gap to the best: the least gain that counts
+	coarseCut   = 3e-4 // of the loss, or of its fall if that is less: the same for a coarse descent
 )
 
 // covers reports whether a point lies in the descent's part of the box and of the history.
@@ -59,8 +61,12 @@ func (d *descent) usable(s Score) bool {
 
 // tolerance is the least gain worth pursuing. A descent that trails the best is not polished.
 func (a *auto) tolerance() float64 {
-	loss := a.Descent.Leader.Score.Loss
-	return max(1e-12*math.Abs(loss), trailingCut*(loss-a.Best.Score.Loss), 1e-300)
+	d, loss := a.Descent, a.Descent.Leader.Score.Loss
+	least := max(1e-12*math.Abs(loss), trailingCut*(loss-a.Best.Score.Loss), 1e-300)
+	if d.Coarse {
+		return max(least, coarseCut*min(math.Abs(loss), d.Start-loss))
+	}
+	return least
 }
 
 func (a *auto) descentLearn(o observation, operator string) {
@@ -80,6 +86,9 @@ func (a *auto) descentLearn(o observation, operator string) {
 	}
 	if former.Score.Failed {
 		return
+	}
+	if d.Steps == 0 {
+		d.Start = d.Leader.Score.Loss
 	}
 	if d.Leader.Score.Loss < d.Milestone-a.tolerance() {
 		d.Milestone, d.Stalled, d.Hopeless = d.Leader.Score.Loss, 0, 0
@@ -102,34 +111,35 @@ func (a *auto) descentLearn(o observation, operator string) {
 // or a plateau hides the differences within it, only a wider one can show the way.
 func (d *descent) resize(o observation, former Score, step float64) {
 	axes := float64(len(d.Axes))
-	patience := 0.6*axes + 2.5 // misses to halve the radius, and fewer as a stall goes on
+	patience := 0.7*axes + 3.5 // misses to halve the radius, and fewer as a stall goes on
 	shrink := math.Exp2(-(1 + 0.2*float64(d.Stalled)/patience) / patience)
-	d.Steps, d.Stalled, d.Missed = d.Steps+1, d.Stalled+1, !o.Score.Better(former)
-	tied := d.Missed && !former.Better(o.Score)
+	d.Steps, d.Stalled = d.Steps+1, d.Stalled+1
+	missed := !o.Score.Better(former)
+	tied := missed && !former.Better(o.Score)
 	if (tied || d.Noisiness > noisyLimit/4) && d.Radius < 2*polishRadius*math.Sqrt(axes) {
 		d.Stalled += 2 // it is down to the grain of the objective, as of a test set's error rate
 	}
 	switch {
 	case d.Noisiness > noisyLimit || tied:
 		d.Radius /= shrink
-	case d.Missed && o.Ticket <= d.Overtaken:
+	case missed && o.Ticket <= d.Overtaken:
 	case o.Score.Failed:
 		d.Radius *= math.Sqrt(shrink)
-	case d.Missed:
+	case missed:
 		d.Radius *= shrink
 	case step*slack < d.Radius && d.Noisiness < noisyLimit/10:
-		d.Radius *= max(math.Pow(step*slack/d.Radius, 0.2), 0.5)
+		d.Radius *= max(math.Pow(step*slack/d.Radius, 0.3), 0.5)
 	default:
 		d.Radius = max(d.Radius, min(step, d.Radius)*growth)
 	}
 	d.Radius = min(d.Radius, 2*wideRadius*math.Sqrt(axes))
 }
 
-// cutShort reports whether a closer look might still gain: the descent neither
-// converged nor came down to the noise.
+// cutShort reports whether a closer look might still gain: the descent was
+// coarse, or neither converged nor came down to the noise.
 func (d *descent) cutShort() bool {
 	wide := d.Radius > 5*polishRadius*math.Sqrt(float64(len(d.Axes)))
-	return d.Hopeless == 0 && (wide || d.Noisiness < noisyLimit/20)
+	return d.Coarse || (d.Hopeless == 0 && (wide || d.Noisiness < noisyLimit/20))
 }
 
 func (a *auto) spent() bool {

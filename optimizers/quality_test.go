@@ -29,6 +29,13 @@ func TestSearchesReachTheOptimum(t *testing.T) {
 		}
 		return math.Sqrt(bowl(p))
 	}
+	needle := func(p Point) float64 {
+		along := 0.0
+		for i, x := range p {
+			along += (x - 0.2 - 0.1*float64(i%5)) / math.Sqrt(float64(len(p)))
+		}
+		return 1e8*bowl(p) - (1e8-100)*sq(along)
+	}
 	nearest := bowl(mixed.At([]float64{0.2, 0.3, 0.4, 0.5, 0.6, 0.2}))
 	for _, c := range []struct {
 		name, algorithm string
@@ -41,6 +48,8 @@ func TestSearchesReachTheOptimum(t *testing.T) {
 		{"a bowl", PSO, make(Box, 10), bowl, 2000, 1e-5},
 		{"a bowl", Auto, make(Box, 10), bowl, 50, 1e-12},
 		{"a bowl in blocks", Auto, make(Box, 60), bowl, 420, 1e-10},
+		{"a slanted needle", Auto, make(Box, 12), needle, 110, 1e-8},
+		{"a valley high above zero", Auto, make(Box, 2), func(p Point) float64 { return 1000 + valley(p) }, 200, 1000 + 1e-7},
 		{"a curved valley", Auto, make(Box, 4), valley, 400, 1e-8},
 		{"a rough landscape", Auto, make(Box, 5), rough, 500, 1e-8},
 		{"an optimum on the bounds", Auto, make(Box, 3), beyond, 40, 1e-10},
@@ -56,6 +65,19 @@ func TestSearchesReachTheOptimum(t *testing.T) {
 		if best > c.want {
 			t.Errorf("%s on %s reaches %g in %d evaluations, want %g", c.algorithm, c.name, best, c.evaluations, c.want)
 		}
+	}
+}
+
+func TestAutoSpendsTheEndOfItsBudgetNearTheBest(t *testing.T) {
+	sweeps := func(proposals []Proposal[Point]) int {
+		return slices.IndexFunc(proposals, func(p Proposal[Point]) bool { return p.Operator == "sweep" })
+	}
+	run := func(budget, evaluations int) []Proposal[Point] {
+		return search(must(make(Box, 3).Search(Settings{Seed: 1, Population: 1, Budget: budget})), evaluations, rough)
+	}
+	budget := sweeps(run(0, 200)) + 12
+	if proposals := run(budget, budget); sweeps(proposals) < 0 || sweeps(proposals[budget-5:]) >= 0 {
+		t.Errorf("a sweep should begin, and give way before the last five of %d proposals: %+v", budget, proposals[budget-12:])
 	}
 }
 

@@ -16,6 +16,7 @@ const (
 
 const (
 	// Radii are per axis, as shares of its length.
+	startRadius  = 0.27
 	wideRadius   = 0.25
 	polishRadius = 0.02
 
@@ -36,7 +37,8 @@ func (a *auto) restart(from int) {
 	if a.inBlocks() {
 		from = 0
 	}
-	a.begin(axes, from, wideRadius)
+	a.begin(axes, from, startRadius)
+	a.Descent.Coarse = true
 	a.Design = a.latinSample(a.designSize())
 }
 
@@ -83,7 +85,7 @@ func (a *auto) begin(axes []int, from int, radius float64) {
 // designSize grows on every other round: a large sample shows the trend beneath
 // a rough landscape, while many small ones suit a landscape that has none.
 func (a *auto) designSize() int {
-	size := 1.7*float64(len(a.Descent.Axes)) + 4
+	size := 1.8*float64(len(a.Descent.Axes)) + 5
 	if a.Rounds%2 == 0 && !a.inBlocks() {
 		size *= math.Exp2(float64(min(a.Rounds/2, 10)))
 	}

@@ -25,7 +25,7 @@ var (
 	algorithm = flag.String("algorithm", optimizers.Auto, "the strategy to judge")
 	workers   = flag.Int("workers", 1, "above 1, search asynchronously with this many proposals outstanding")
 	seeds     = flag.Int("seeds", 3, "runs of each method on each problem")
-	alone     = flag.Bool("alone", false, "run no peers, and give the results at their budgets")
+	alone     = flag.Bool("alone", false, "run no peers, and give the results alone")
 	tools     = flag.String("tools", ".tools", "the folder of the peers' environment and cached results")
 )
 
@@ -62,10 +62,15 @@ func main() {
 	}
 }
 
+// list gives auto half the peers' budgets, and the plain strategies the same as theirs.
 func (b *bench) list(problems []problem) {
+	first := 1
+	if *algorithm == optimizers.Auto {
+		first = 0
+	}
 	for _, p := range problems {
 		fmt.Print(p.name)
-		for _, mark := range []int{1, 3} {
+		for mark := first; mark < len(marks); mark += 2 {
 			fmt.Printf("; %.3g after %d", overSeeds(func(seed int) float64 { return b.own(p, seed, mark) }), marks[mark])
 		}
 		fmt.Println()

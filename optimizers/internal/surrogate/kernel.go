@@ -32,8 +32,8 @@ type Shape struct {
 func NewShape(dimensions int) Shape {
 	return Shape{
 		Metric:  Metric{identity(dimensions), identity(dimensions)},
-		Weights: [parts]float64{linear: 1, bowl: 1, quadratic: 0.3, separable: 0.3, bumps: 0.3, farBumps: 0.1, noise: 1e-4, farNoise: 1e-4},
-		Length:  1,
+		Weights: [parts]float64{linear: 1, bowl: 1, quadratic: 0.3, separable: 0.3, bumps: 0.3, farBumps: 0.1, noise: 2e-5, farNoise: 2e-5},
+		Length:  0.45,
 	}
 }
 

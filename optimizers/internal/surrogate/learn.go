@@ -7,10 +7,12 @@ import (
 )
 
 // floors keep every part of the kernel alive, so that the data can bring it back.
-var floors = [parts]float64{linear: 0.1, bowl: 0.01, quadratic: 0.005, separable: 3e-4, bumps: 3e-4, farBumps: 1e-5, noise: 1e-11, farNoise: 1e-9}
+var floors = [parts]float64{linear: 0.1, bowl: 0.01, quadratic: 0.005, separable: 3e-4, bumps: 3e-3, farBumps: 1e-4, noise: 1e-11, farNoise: 1e-9}
 
 const (
 	minLength, maxLength = 0.1, 8
+	// lengthRate is low because a few points make any landscape look smooth.
+	lengthRate = 0.1
 	// idleEvidence lets a part that explains nothing grow slowly, until it is put to the test.
 	idleEvidence = 0.02
 )
@@ -46,7 +48,7 @@ func (m *Model) Learn(coupled []bool, relax float64) Shape {
 	for i := range shape.Weights {
 		shape.Weights[i] = max(shape.Weights[i]/largest, floors[i])
 	}
-	shape.Length = min(max(shape.Length*math.Exp(0.2*math.Tanh(e.length/3)), minLength), maxLength)
+	shape.Length = min(max(shape.Length*math.Exp(lengthRate*math.Tanh(e.length/3)), minLength), maxLength)
 	shape.Metric = shape.Metric.stretched(m.stretch(e.pairs, coupled), relax)
 	return shape
 }

@@ -20,6 +20,7 @@ type Model struct {
 	AxisScales []float64
 	Points     [][]float64
 	Values     []float64
+	Boldness   float64 // multiplies the uncertainty in Futility
 
 	sites    []site // of the points, then of those expected
 	failures []site
@@ -37,7 +38,7 @@ type Model struct {
 // radius of it. It keeps the slices.
 func New(shape Shape, points [][]float64, values []float64, radius float64) *Model {
 	centre := points[0]
-	m := &Model{Shape: shape, Centre: centre, Points: points, Values: values, AxisScales: make([]float64, len(centre))}
+	m := &Model{Shape: shape, Centre: centre, Points: points, Values: values, Boldness: 1, AxisScales: make([]float64, len(centre))}
 	for _, point := range points {
 		distance := shape.Metric.Distance(point, centre)
 		m.Scale += distance * distance / float64(len(points))

@@ -41,9 +41,6 @@ func (m *Model) Mean(x, gradient []float64) float64 {
 	return mean
 }
 
-// boldness widens the uncertainty, which a shape fitted to the same data understates.
-const boldness = 1.5
-
 // Futility is minus the logarithm of the improvement to be expected from
 // evaluating x, in the values' own units. It fills gradient unless that is nil.
 func (m *Model) Futility(x, gradient []float64) float64 {
@@ -53,7 +50,7 @@ func (m *Model) Futility(x, gradient []float64) float64 {
 	mean := floats.Dot(row[:len(m.alpha)], m.alpha)
 	m.factor.forward(row)
 	var own terms
-	variance := m.variance * boldness * boldness
+	variance := m.variance * m.Boldness * m.Boldness
 	deviation := math.Sqrt(variance * max(m.between(&s.at, &s.at, &own)-floats.Dot(row, row), 1e-16))
 	logGain, byMean, byDeviation := logImprovement((m.best - mean) / deviation)
 	if gradient != nil {

@@ -38,7 +38,7 @@ func FitTrend(points [][]float64, values []float64, full bool) *Trend {
 		targets.SetVec(i, weight*excess[i])
 	}
 	for j := range columns { // so that terms which the points leave open come out as 0
-		design.Set(rows+j, j, 1e-9)
+		design.Set(rows+j, j, 1e-13)
 	}
 	var fitted, residuals mat.VecDense
 	if fitted.SolveVec(design, targets) != nil {
