@@ -43,7 +43,7 @@ lint:
 
 bench: deps
 	$(GO) test -p 1 -run '^$$' -bench . -timeout 2h ./...
-	@if command -v Xvfb >/dev/null; then $(GO) test -tags integration -run '^$$' -bench Window -benchtime 1x ./ui/editor; fi
+	@if command -v Xvfb >/dev/null; then $(GO) test -tags integration -run '^$$' -bench 'Window|Launch|Idle' -benchtime 1x ./ui ./ui/editor; fi
 	@if command -v micromamba >/dev/null; then $(MAKE) bench-peers; fi
 
 # Runs the peers beside Cultivar. It needs micromamba, and takes a quarter of an hour.

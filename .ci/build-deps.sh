@@ -36,6 +36,6 @@ if ! command -v pkg-config >/dev/null || ! printf '#include <%s>\n' $headers | "
 		"gcc pkgconf-pkg-config mesa-libGL-devel mesa-dri-drivers libXcursor-devel libXrandr-devel libXinerama-devel libXi-devel libXxf86vm-devel libxkbcommon-devel"
 fi
 
-if [ "${1:-}" = test ] && ! /usr/bin/python3 -c 'import json, ensurepip' 2>/dev/null; then
-	install "Python, which the tests run" "python3 python3-venv" python3
+if [ "${1:-}" = test ] && ! { command -v ps && /usr/bin/python3 -c 'import ensurepip'; } >/dev/null 2>&1; then
+	install "Python and ps, which the tests run" "python3 python3-venv procps" "python3 procps-ng"
 fi
