@@ -17,8 +17,10 @@ import (
 	"cultivar/core/candidates/molecule/worker"
 )
 
-// crossings is how many pairs of cuts are tried for one that makes a new molecule.
-const crossings = 12
+const (
+	crossings = 12 // pairs of cuts that are tried for one that makes a new molecule
+	mostMoves = 3
+)
 
 // Genome is what the record keeps of a molecule besides its SMILES.
 type Genome struct {
@@ -94,6 +96,7 @@ func (k *Kind) Operate(ctx context.Context, order candidates.Order) (json.RawMes
 		absorption, _ := spectrum.Wavelength(order.Parent.Metrics)
 		program, err = mutate.Mutator{
 			Rand: rand.New(rand.NewPCG(order.Seed, uint64(order.Attempt))), Inspect: k.inspect,
+			Moves:  min(order.Attempt, mostMoves), // what lies one move away may all have been tried
 			Parent: c.parent, Absorption: absorption, Aim: (k.Band.Low + k.Band.High) / 2,
 		}.Mutate(ctx, c.start, c.plan)
 	}

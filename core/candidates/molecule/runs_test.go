@@ -185,7 +185,7 @@ func TestIntegrationTheBestAreCheckedByTDDFT(t *testing.T) {
 	contains(t, written(t, p, "html"), "TDDFT b3lyp/sto-3g: ", "nm by TDDFT")
 }
 
-func published(t *testing.T) string {
+func published(t testing.TB) string {
 	path, _ := filepath.Abs(cmp.Or(givenData, "../../../../shared/data/chromophores/DB_for_chromophore_Sci_Data_rev02.csv"))
 	if data, _ := spectrum.LocalData(path); data.SHA256 != spectrum.Deep4Chem.SHA256 {
 		t.Skipf("the Deep4Chem table is not at %s; name it in %s", path, spectrum.DataVariable)
@@ -208,14 +208,27 @@ func TestIntegrationAccuracyOnUnseenDyes(t *testing.T) {
 	}
 }
 
+func example(t testing.TB, name string) *coretest.Project {
+	config, err := os.ReadFile("../../../examples/" + name + "/config.json")
+	coretest.Must(t, err)
+	p := coretest.New(t, strings.Trim(string(config), "{}\n")).Set("python.interpreter", interpreter(t)).Set("candidate.data", published(t))
+	coretest.Must(t, core.Equip(t.Context(), p.Project, io.Discard))
+	return p
+}
+
+// BenchmarkAcridone is 20 molecules for 9 generations, which should take at most 15 s.
+func BenchmarkAcridone(b *testing.B) {
+	p := example(b, "acridone")
+	for b.Loop() {
+		_, err := p.Try(core.Start{New: true})
+		coretest.Must(b, err)
+	}
+}
+
 func TestIntegrationExamplesReachTheBand(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"acridone", "bodipy", "dikta"} {
-		config, err := os.ReadFile("../../../examples/" + name + "/config.json")
-		coretest.Must(t, err)
-		p := coretest.New(t, strings.Trim(string(config), "{}\n")).Set("python.interpreter", interpreter(t)).Set("candidate.data", published(t))
-		coretest.Must(t, core.Equip(t.Context(), p.Project, io.Discard))
-		s := p.Run()
+		s := example(t, name).Run()
 		if best := s.At(s.Run.Best); best.Fitness < 1 || best.Metrics[spectrum.InDomain] != true || s.Run.Evaluations != 180 {
 			t.Errorf("%s: got %+v", name, best)
 		}

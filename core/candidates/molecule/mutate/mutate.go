@@ -29,6 +29,8 @@ type Mutator struct {
 	Inspect func(context.Context, gene.Program) (worker.Structure, error)
 	// Absorption is the parent's and Aim the one wanted, in nm. Without the first, edits are not steered.
 	Absorption, Aim float64
+	// Moves is how many to make where there is no plan.
+	Moves int
 	// Parent is the molecule that Absorption belongs to.
 	Parent worker.Structure
 }
@@ -39,7 +41,7 @@ type draft struct {
 	worker.Structure
 }
 
-// Mutate returns a program with one more move, or with the genes that a plan asks for.
+// Mutate returns a program with more moves, or with the genes that a plan asks for.
 func (m Mutator) Mutate(ctx context.Context, program gene.Program, plan *gene.Plan) (gene.Program, error) {
 	start, err := m.Inspect(ctx, program)
 	if err != nil {
@@ -75,7 +77,7 @@ func (m Mutator) miss(d draft) float64 {
 
 func (m Mutator) extend(ctx context.Context, d draft, plan *gene.Plan) (_ draft, err error) {
 	inherited := len(d.program)
-	for done := false; !done; done = plan == nil || len(d.program)-inherited == plan.Genes {
+	for made := 0; plan == nil && made < m.Moves || plan != nil && len(d.program)-inherited < plan.Genes; made++ {
 		block := m.draw(d, plan, d.program[inherited:])
 		if block == nil {
 			return d, errStuck

@@ -38,6 +38,7 @@ class Reference:
                 raise Fault("INVALID_SMARTS", f"{smarts!r} matches nothing in the reference, so it would protect nothing")
         # Relatives share most of their blocks, so each prefix is replayed once.
         self.after = lru_cache(maxsize=512)(self.last_block)
+        self.answer = lru_cache(maxsize=128)(self.describe)
 
     def last_block(self, blocks: tuple[str, ...]) -> tuple[Chem.Mol, Chem.Mol]:
         if not blocks:
@@ -57,7 +58,9 @@ class Reference:
         return editor.mol, product
 
     def replay(self, blocks: list[list[Json]] | None, draw: bool) -> Json:
-        texts = tuple(json.dumps(block) for block in blocks or [])
+        return self.answer(tuple(json.dumps(block) for block in blocks or []), draw)
+
+    def describe(self, texts: tuple[str, ...], draw: bool) -> Json:
         for length in range(len(texts) + 1):  # in order, so that a long program recurses no deeper
             working, product = self.after(texts[:length])
         written = Chem.Mol(product)
