@@ -211,7 +211,7 @@ func TestIntegrationAccuracyOnUnseenDyes(t *testing.T) {
 func example(t testing.TB, name string) *coretest.Project {
 	config, err := os.ReadFile("../../../examples/" + name + "/config.json")
 	coretest.Must(t, err)
-	p := coretest.New(t, strings.Trim(string(config), "{}\n")).Set("python.interpreter", interpreter(t)).Set("candidate.data", published(t))
+	p := coretest.New(t, string(config[1:bytes.LastIndexByte(config, '}')])).Set("python.interpreter", interpreter(t)).Set("candidate.data", published(t))
 	coretest.Must(t, core.Equip(t.Context(), p.Project, io.Discard))
 	return p
 }
