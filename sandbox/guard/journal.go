@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/gob" // unlike JSON, it keeps file names that are not UTF-8
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -26,13 +27,41 @@ func (w *Watch) writeJournal() (err error) {
 	if w.Folder, err = filepath.Rel(w.vault.dir, w.index.folder); err != nil {
 		return err
 	}
-	file, err := create(filepath.Join(w.vault.private, rand.Text()+journalSuffix), 0o600)
-	if err != nil {
+	if w.sheet, err = w.vault.blankSheet(); err != nil {
 		return err
 	}
-	w.file = file.Name()
-	buffered := bufio.NewWriter(file)
-	return errors.Join(gob.NewEncoder(buffered).Encode(w.journal), buffered.Flush(), file.Close())
+	w.file = w.sheet.Name()
+	buffered := bufio.NewWriter(io.NewOffsetWriter(w.sheet, 0))
+	return errors.Join(gob.NewEncoder(buffered).Encode(w.journal), buffered.Flush())
+}
+
+// blankSheet returns an empty journal file. They are used again, because making
+// and deleting a file can cost more than all the rest of a watch.
+func (v *Vault) blankSheet() (*os.File, error) {
+	select {
+	case sheet := <-v.sheets:
+		return sheet, nil
+	default:
+		return create(filepath.Join(v.private, rand.Text()+journalSuffix), 0o600)
+	}
+}
+
+// dropJournal leaves nothing for Recover, unless the watch has given up its file's name.
+func (w *Watch) dropJournal() error {
+	if w.sheet != nil && w.file != "" && w.sheet.Truncate(0) == nil {
+		select {
+		case w.vault.sheets <- w.sheet:
+			return nil
+		default:
+		}
+	}
+	if w.sheet != nil {
+		_ = w.sheet.Close() // every write to it has been checked
+	}
+	if w.file == "" {
+		return nil
+	}
+	return os.Remove(w.file)
 }
 
 // Recovery is the rollback of one interrupted watch.
@@ -71,7 +100,7 @@ func (v *Vault) recoverWatch(file string, recorded []string) (Recovery, error) {
 	}
 	defer source.Close()
 	if gob.NewDecoder(source).Decode(&w.journal) != nil {
-		return Recovery{}, os.Remove(file) // cut short, so its process never started
+		return Recovery{}, os.Remove(file) // blank or cut short, so no process was at work
 	}
 	folder := filepath.Join(v.dir, w.Folder)
 	if _, err := os.Lstat(folder); errors.Is(err, fs.ErrNotExist) {

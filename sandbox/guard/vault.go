@@ -27,6 +27,7 @@ type Vault struct {
 	// while it lives, which is how Recover tells what a crash left.
 	private string
 	held    *holdings
+	sheets  chan *os.File // empty journal files
 
 	mu   sync.Mutex
 	lock *flock.Flock
@@ -48,7 +49,7 @@ func New(dir string) *Vault {
 	return &Vault{
 		dir: dir, kept: store(filepath.Join(dir, "contents")), private: private,
 		held: &holdings{store: heldIn(private), holders: map[string]int{}, unsynced: map[string]bool{}},
-		busy: map[string]bool{},
+		busy: map[string]bool{}, sheets: make(chan *os.File, 64),
 	}
 }
 
@@ -135,6 +136,10 @@ func (v *Vault) Close() error {
 	defer v.mu.Unlock()
 	if v.lock == nil {
 		return nil
+	}
+	for len(v.sheets) > 0 {
+		sheet := <-v.sheets
+		_, _ = sheet.Close(), os.Remove(sheet.Name()) // one that stays is blank, and harmless
 	}
 	err := removeIfDone(v.private)
 	lock := v.lock

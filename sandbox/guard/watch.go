@@ -22,6 +22,7 @@ const executeBits = 0o111
 // are for one goroutine, and for when nothing is writing to the folder.
 type Watch struct {
 	journal
+	sheet *os.File // the journal's file; nil in a recovered watch
 	vault *Vault
 	index *index
 	file  string // of the journal
@@ -181,9 +182,7 @@ func (w *Watch) end() (err error) {
 	if w.ParentPerm != 0 {
 		err = unlockParent(w.index.folder, w.ParentPerm)
 	}
-	if w.file != "" {
-		err = errors.Join(err, os.Remove(w.file))
-	}
+	err = errors.Join(err, w.dropJournal())
 	w.vault.checkIn(w.index)
 	return err
 }
