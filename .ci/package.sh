@@ -44,7 +44,7 @@ deb() {
 
 mac_app() {
 	# The packager writes beside its sources, so it gets a folder of its own.
-	cp FyneApp.toml bin/cultivar "$stage"
+	cp FyneApp.toml main.go bin/cultivar "$stage"
 	mkdir "$stage/assets" && cp assets/icon.png "$stage/assets"
 	(cd "$stage" && go run fyne.io/tools/cmd/fyne@v1.7.4 package --os darwin --executable cultivar)
 	tar -C "$stage" -czf "$dist/Cultivar-$version-macos-$arch.app.tar.gz" Cultivar.app
