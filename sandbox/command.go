@@ -4,6 +4,7 @@ package sandbox
 import (
 	"fmt"
 	"io"
+	"strings"
 	"time"
 )
 
@@ -68,3 +69,13 @@ func (e Exit) String() string {
 
 // Shell returns the arguments that run a script in the system's POSIX shell.
 func Shell(script string) []string { return []string{"/bin/sh", "-c", script} }
+
+// Quote makes one word of each argument. Single quotes hold any character, and sh
+// and csh both read them.
+func Quote(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	return strings.Join(quoted, " ")
+}

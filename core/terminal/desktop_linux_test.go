@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"cultivar/sandbox"
 )
 
 func TestShowNeverLaunchesAFile(t *testing.T) {
@@ -15,7 +17,7 @@ func TestShowNeverLaunchesAFile(t *testing.T) {
 		opened string
 	}{"plot.png": {0o644, "plot.png"}, "run.sh": {0o755, ""}, "notes.Desktop": {0o644, ""}} {
 		log := filepath.Join(t.TempDir(), "opened")
-		standIn(t, "xdg-open", `printf %s "$1" > `+quote(log+".part")+"; mv "+quote(log+".part", log))
+		standIn(t, "xdg-open", `printf %s "$1" > `+sandbox.Quote(log+".part")+"; mv "+sandbox.Quote(log+".part", log))
 		file := filepath.Join(dir, name)
 		if err := errors.Join(os.WriteFile(file, nil, c.mode), Show(file)); err != nil {
 			t.Fatal(err)

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"cultivar/sandbox"
+
 	"mvdan.cc/sh/v3/shell"
 )
 
@@ -104,9 +106,9 @@ func Open(choice, dir string, command ...string) error {
 // writeScript puts the folder and the command where no terminal's own quoting
 // rules can touch them. The script removes itself. macOS runs it for its extension.
 func writeScript(dir string, command []string) (string, error) {
-	text := "#!/bin/sh\nrm -f -- \"$0\"\ncd -- " + quote(dir) + " || exit\n"
+	text := "#!/bin/sh\nrm -f -- \"$0\"\ncd -- " + sandbox.Quote(dir) + " || exit\n"
 	if len(command) > 0 {
-		text += quote(command...) + "\n"
+		text += sandbox.Quote(command...) + "\n"
 	}
 	file, err := os.CreateTemp("", "cultivar-*.command")
 	if err != nil {
@@ -114,15 +116,6 @@ func writeScript(dir string, command []string) (string, error) {
 	}
 	_, err = file.WriteString(text + "exec \"${SHELL:-/bin/sh}\"\n")
 	return file.Name(), errors.Join(err, file.Chmod(0o700), file.Close())
-}
-
-// quote uses single quotes, the one POSIX form that holds any character.
-func quote(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return strings.Join(quoted, " ")
 }
 
 func arguments(choice, dir, script string, hasCommand bool) ([]string, error) {
@@ -135,7 +128,7 @@ func arguments(choice, dir, script string, hasCommand bool) ([]string, error) {
 			continue
 		}
 		if p.joined {
-			run = []string{quote(run...)}
+			run = []string{sandbox.Quote(run...)}
 		}
 		return slices.Concat([]string{p.name}, p.flags, run), nil
 	}
@@ -148,7 +141,7 @@ func arguments(choice, dir, script string, hasCommand bool) ([]string, error) {
 		if word == CommandPlaceholder {
 			args = append(args, run...)
 		} else {
-			args = append(args, strings.NewReplacer(DirPlaceholder, dir, CommandPlaceholder, quote(run...)).Replace(word))
+			args = append(args, strings.NewReplacer(DirPlaceholder, dir, CommandPlaceholder, sandbox.Quote(run...)).Replace(word))
 		}
 	}
 	if hasCommand && !strings.Contains(choice, CommandPlaceholder) {

@@ -103,7 +103,7 @@ func (h *host) command(ctx context.Context, script string) *exec.Cmd {
 		// A login shell, because that is where clusters put their commands on the PATH.
 		args = []string{
 			"ssh", "-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=20", "-o", "ServerAliveInterval=15",
-			"--", h.name, "bash -lc " + quote(script),
+			"--", h.name, "bash -lc " + sandbox.Quote(script),
 		}
 	}
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
@@ -151,13 +151,4 @@ func receiveOutput(receive func(io.Reader) error, output io.Reader) error {
 	err := receive(lines)
 	_, _ = io.Copy(io.Discard, lines)
 	return err
-}
-
-// quote makes one word of each argument, in a form that sh and csh both read.
-func quote(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return strings.Join(quoted, " ")
 }

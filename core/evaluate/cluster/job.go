@@ -9,6 +9,8 @@ import (
 	"path"
 	"strings"
 	"time"
+
+	"cultivar/sandbox"
 )
 
 const (
@@ -29,7 +31,9 @@ type job struct {
 // name fits the 15 characters that older PBS allows.
 func (j *job) name() string { return "cv" + j.Key[:13] }
 
-func (j *job) removal() string { return "rm -rf " + quote(workCopy(j.Key), ticketFolder(j.Key)) }
+func (j *job) removal() string {
+	return "rm -rf " + sandbox.Quote(workCopy(j.Key), ticketFolder(j.Key))
+}
 
 func (j *job) run(ctx context.Context) (report Report, err error) {
 	if report.ID, err = j.submit(ctx); err != nil {
@@ -103,7 +107,7 @@ func (j *job) submit(ctx context.Context) (id string, err error) {
 // an id nor a refusal while an earlier attempt has recorded none.
 func (j *job) claim(ctx context.Context) (id, refusal string, err error) {
 	ticket, script := ticketFolder(j.Key), j.script()
-	submit := quote(append(j.scheduler.submit(j.config, j.name()), scriptFile)...)
+	submit := sandbox.Quote(append(j.scheduler.submit(j.config, j.name()), scriptFile)...)
 	output, err := j.host.outputFrom(ctx, j.site.enter+fmt.Sprintf(
 		`if mkdir %[1]s 2>/dev/null; then rm -rf %[2]s; { tar -xmof - && test -f %[1]s/%[3]s; } || { %[5]s; exit 1; }; `+
 			`(cd %[1]s && if %[4]s >said 2>complained </dev/null; then mv said id; else echo "(status $?)" >>said; cat said >>complained; mv complained refused; fi); fi; `+
@@ -144,7 +148,7 @@ func (j *job) settleClaim(ctx context.Context, dead bool) (freed bool) {
 }
 
 func (j *job) script() []byte {
-	ticket := quote(path.Join(j.site.root, ticketFolder(j.Key)))
+	ticket := sandbox.Quote(path.Join(j.site.root, ticketFolder(j.Key)))
 	return fmt.Appendf(nil, `#!/bin/bash -l
 #PBS -S /bin/bash
 cd %[1]s || exit
@@ -153,7 +157,7 @@ exec >>%[2]s 2>&1
 set -e
 %[3]s
 %[4]s=%[1]s exec %[5]s
-`, ticket, logFile, strings.Join(j.config.Setup, "\n"), nodeVariable, quote(j.site.binary))
+`, ticket, logFile, strings.Join(j.config.Setup, "\n"), nodeVariable, sandbox.Quote(j.site.binary))
 }
 
 // await returns the state in which the job was seen to end, which may be none.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cultivar/core/project"
+	"cultivar/sandbox"
 )
 
 var pbs = scheduler{
@@ -30,7 +31,7 @@ var pbs = scheduler{
 	// qstat fails when asked about a job that has ended, which is no fault.
 	list: `{ faults=$(qstat -f $(cat) 2>&1 >&3) || { printf '%s\n' "$faults" | grep -iv -e '^$' -e 'unknown job' -e 'job has finished' >&2; ` +
 		`test $? = 1; }; } 3>&1`,
-	history: func(id string) string { return "qstat -x -f " + quote(id) },
+	history: func(id string) string { return "qstat -x -f " + sandbox.Quote(id) },
 	parse:   parsePBS,
 	cancel:  "qdel",
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"cultivar/core/project"
+	"cultivar/sandbox"
 )
 
 // The records here follow the long format in the OpenPBS manual of qstat.
@@ -48,7 +49,7 @@ func TestPBSOutageIsNotTakenForEndedJobs(t *testing.T) {
 		"qstat: 7.server Job has finished, use -x or -H to obtain historical job information": false,
 		"qstat: cannot connect to server (errno=15010)":                                       true,
 	} {
-		script := "#!/bin/sh\necho \"Job Id: $1$2\"; echo " + quote(complaint) + " >&2; exit 35"
+		script := "#!/bin/sh\necho \"Job Id: $1$2\"; echo " + sandbox.Quote(complaint) + " >&2; exit 35"
 		if err := os.WriteFile(filepath.Join(folder, "qstat"), []byte(script), 0o755); err != nil {
 			t.Fatal(err)
 		}

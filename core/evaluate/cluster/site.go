@@ -15,6 +15,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"cultivar/sandbox"
 )
 
 const manifestFile = ".cultivar/manifest"
@@ -55,13 +57,13 @@ func (c *Cluster) prepareSite(ctx context.Context) (*site, error) {
 		return nil, err
 	}
 	root, binary, _ := strings.Cut(strings.TrimSuffix(output, "\n"), "\n")
-	s := &site{local: c.project.Root, root: root, binary: binary, enter: "cd " + quote(root) + " || exit; "}
+	s := &site{local: c.project.Root, root: root, binary: binary, enter: "cd " + sandbox.Quote(root) + " || exit; "}
 	if binary == "" {
 		if s.binary, err = c.provideBinary(ctx, s); err != nil {
 			return nil, err
 		}
 	}
-	if output, err := c.host.output(ctx, s.enter+nodeVariable+"="+ping+" "+quote(s.binary)+" --help", ""); err != nil || output != protocol {
+	if output, err := c.host.output(ctx, s.enter+nodeVariable+"="+ping+" "+sandbox.Quote(s.binary)+" --help", ""); err != nil || output != protocol {
 		return nil, fmt.Errorf(`%s is not this version of Cultivar, or cannot run on the cluster (%v); `+
 			`put the static build there and name it in "cluster.binary"`, s.binary, err)
 	}
@@ -74,7 +76,7 @@ func (c *Cluster) prepareSite(ctx context.Context) (*site, error) {
 // rootWord is the project's folder on the cluster, as a shell word.
 func (c *Cluster) rootWord() string {
 	if c.host.name == "" {
-		return quote(c.project.Root)
+		return sandbox.Quote(c.project.Root)
 	}
 	name := fmt.Sprintf("%s-%.6x", filepath.Base(c.project.Root), sha256.Sum256([]byte(c.project.Root)))
 	return pathWord(path.Join(cmp.Or(c.config.Dir, "~/cultivar-projects"), name))
@@ -82,9 +84,9 @@ func (c *Cluster) rootWord() string {
 
 func pathWord(name string) string {
 	if rest, ok := strings.CutPrefix(name, "~/"); ok {
-		return `"$HOME"/` + quote(rest)
+		return `"$HOME"/` + sandbox.Quote(rest)
 	}
-	return quote(name)
+	return sandbox.Quote(name)
 }
 
 // provideBinary returns this program's path on the cluster, having copied it there if need be.

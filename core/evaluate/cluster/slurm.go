@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cultivar/core/project"
+	"cultivar/sandbox"
 )
 
 var slurm = scheduler{
@@ -27,7 +28,7 @@ var slurm = scheduler{
 	list: `unset SQUEUE_PARTITION SQUEUE_ACCOUNT SQUEUE_NAMES SQUEUE_QOS; ` +
 		`squeue --noheader --all --user="$(id -u)" --states=all --format='%i|%T|%j'`,
 	history: func(id string) string {
-		return "sacct --noheader --parsable2 --allocations --format=JobID,State,JobName --jobs=" + quote(id)
+		return "sacct --noheader --parsable2 --allocations --format=JobID,State,JobName --jobs=" + sandbox.Quote(id)
 	},
 	parse:  parseSlurm,
 	cancel: "scancel",
