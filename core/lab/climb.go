@@ -157,7 +157,7 @@ func (l *Lab) nextRung(book *ledger.Book, thread, reason string) (Rung, error) {
 	if limit := book.Run.MaxCycles; limit > 0 && book.Run.Cycles >= limit {
 		return Rung{}, ledger.CyclesSpent(limit)
 	}
-	position := ladder.Free(l.Project.Root, ladder.Next(state.Last, state.Risen))
+	position := ladder.Free(l.Project.Path(ladder.BranchName(state.Last.Branch)), ladder.Next(state.Last, state.Risen))
 	e := &store.Experiment{
 		ID: position.Name(), Dir: position.Dir(), Status: store.StatusPending, Parents: []int{state.Parent},
 		Search: ladder.BranchName(position.Branch), Operator: climbed, Generation: position.Level,
@@ -222,11 +222,7 @@ func (l *Lab) SetUp(branchDir string, position ladder.Position, parent string) (
 		return "", err
 	}
 	defer leave()
-	for ; ; position.Step++ {
-		if _, err := os.Lstat(filepath.Join(branchDir, position.Name())); err != nil {
-			break
-		}
-	}
+	position = ladder.Free(branchDir, position)
 	dir, from := filepath.Join(branchDir, position.Name()), ""
 	if parent != "" {
 		from = l.Project.Path(parent)

@@ -36,10 +36,10 @@ func Next(last Position, improved bool) Position {
 	return Position{last.Branch, last.Level, last.Step + 1}
 }
 
-// Free returns p, or the first Step after it whose folder does not exist.
-func Free(root string, p Position) Position {
+// Free returns p, or the first Step after it that has no folder in a branch's.
+func Free(branchDir string, p Position) Position {
 	for {
-		if _, err := os.Lstat(filepath.Join(root, p.Dir())); err != nil {
+		if _, err := os.Lstat(filepath.Join(branchDir, p.Name())); err != nil {
 			return p
 		}
 		p.Step++
