@@ -26,6 +26,7 @@ var (
 	workers   = flag.Int("workers", 1, "above 1, search asynchronously with this many proposals outstanding")
 	seeds     = flag.Int("seeds", 3, "runs of each method on each problem")
 	alone     = flag.Bool("alone", false, "run no peers, and give the results alone")
+	prepare   = flag.Bool("prepare", false, "only run the peers and keep their results, showing nothing")
 	tools     = flag.String("tools", ".tools", "the folder of the peers' environment and cached results")
 )
 
@@ -52,9 +53,14 @@ func main() {
 	for set := range strings.SplitSeq(*sets, ",") {
 		b := bench{peers: &script{python: python, file: "peers.py"}, models: &script{python: python, file: "models.py"}}
 		problems := slices.DeleteFunc(slices.Clone(suite[set]), func(p problem) bool { return !chosen.MatchString(p.name) })
-		if *alone {
+		switch {
+		case *prepare:
+			for _, p := range problems {
+				b.peersAt(p, 0)
+			}
+		case *alone:
 			b.list(problems)
-		} else {
+		default:
 			b.compare(set, problems)
 		}
 		b.peers.close()

@@ -7,16 +7,21 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from sklearn.datasets import load_breast_cancer, load_diabetes
+from sklearn.datasets import load_breast_cancer, load_diabetes, load_digits
+from sklearn.decomposition import PCA
+from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import SGDClassifier
 from sklearn.model_selection import KFold
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neural_network import MLPRegressor
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC, SVR
 from sklearn.tree import DecisionTreeRegressor
 
 CANCER = load_breast_cancer(return_X_y=True)
 DIABETES = load_diabetes(return_X_y=True)
+DIGITS = load_digits(return_X_y=True)
 
 
 def pick(x: float, values: Sequence[Any]) -> Any:
@@ -95,9 +100,48 @@ def sgd(x: list[float]) -> float:
     return error(model, scale(CANCER[0]), CANCER[1])
 
 
+def neighbours(x: list[float]) -> float:
+    model = KNeighborsClassifier(
+        n_neighbors=pick(x[0], range(1, 31)),
+        weights=pick(x[3], ["uniform", "distance"]),
+        p=pick(x[4], [1, 2]),
+        algorithm="kd_tree",
+    )
+    features = PCA(pick(x[1], range(1, 31))).fit_transform(DIGITS[0][::4])
+    return error(model, features / features.std(0) ** x[2], DIGITS[1][::4] % 2)
+
+
+def boosting(x: list[float]) -> float:
+    model = GradientBoostingRegressor(
+        n_estimators=10,
+        learning_rate=decades(x[0], -2, 0.3),
+        subsample=0.2 + 0.8 * x[1],
+        max_features=0.1 + 0.9 * x[2],
+        max_depth=pick(x[3], range(1, 6)),
+        min_samples_leaf=pick(x[4], range(1, 31)),
+        criterion=pick(x[5], ["friedman_mse", "squared_error"]),
+        random_state=0,
+    )
+    return error(model, DIABETES[0][:300], scale(DIABETES[1][:300]))
+
+
+def perceptron(x: list[float]) -> float:
+    model = MLPRegressor(
+        learning_rate_init=decades(x[0], -4, 0),
+        alpha=decades(x[1], -5, 2),
+        beta_1=0.99 * x[2],
+        hidden_layer_sizes=[pick(x[3], range(1, 25))],
+        activation=pick(x[4], ["logistic", "relu", "tanh"]),
+        max_iter=15,
+        random_state=0,
+    )
+    return error(model, scale(DIABETES[0][:300]), scale(DIABETES[1][:300]))
+
+
 def main() -> None:
     warnings.simplefilter("ignore")
-    models = {"svc": svc, "tree": tree, "ridge": ridge, "svr": svr, "sgd": sgd}
+    scorers = [svc, tree, ridge, svr, sgd, neighbours, boosting, perceptron]
+    models = {scorer.__name__: scorer for scorer in scorers}
     for line in sys.stdin:
         request = json.loads(line)
         print(json.dumps(models[request["model"]](request["point"])), flush=True)

@@ -87,8 +87,6 @@ var suite = map[string][]problem{
 		{name: "ackley 30", box: reals(30), f: ackley, bound: 32.768},
 		{name: "scikit-learn tree", box: slices.Concat(reals(2), whole(1, 12), whole(1, 40), categories(2, 2)), model: "tree"},
 		{name: "scikit-learn kernel ridge", box: slices.Concat(reals(3), categories(1, 3)), model: "ridge"},
-	},
-	"held-out": {
 		{name: "beale 2", box: reals(2), f: beale, bound: 4.5},
 		{name: "levy 2 rotated", box: reals(2), f: levy, bound: 10, rotated: true},
 		{name: "weierstrass 3 rotated", box: reals(3), f: weierstrass, bound: 0.5, rotated: true},
@@ -111,6 +109,7 @@ var suite = map[string][]problem{
 		{name: "scikit-learn SVR", box: slices.Concat(reals(3), categories(1, 3), whole(1, 10)), model: "svr"},
 		{name: "scikit-learn SGD", box: slices.Concat(reals(3), whole(1, 10), categories(2, 3)), model: "sgd"},
 	},
+	"held-out": heldOut,
 }
 
 // objective returns what a search is shown and the value without noise; both are NaN on failure.
