@@ -1,9 +1,6 @@
 package sandbox
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -60,67 +57,4 @@ func within(path, folder string) bool {
 // WithinAny reports whether path is one of the folders or lies in one. All are clean.
 func WithinAny(path string, folders []string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return within(path, folder) })
-}
-
-// folders are those that a process has to itself.
-type folders struct {
-	temp  string // lasts as long as the process; a link if it is secret
-	cache string // lasts
-}
-
-func makeFolders(policy Policy, temp string) (folders, error) {
-	private := folders{temp: temp}
-	if err := os.MkdirAll(filepath.Dir(temp), 0o700); err != nil {
-		return private, err
-	}
-	if policy.Off {
-		return private, os.Mkdir(temp, 0o700)
-	}
-	var err error
-	if private.cache, err = makeCache(policy.Cache, filepath.Dir(temp)); err != nil {
-		return private, err
-	}
-	if !policy.SecretTemp {
-		return private, os.Mkdir(temp, 0o700)
-	}
-	secret, err := os.MkdirTemp(private.cache, "tmp")
-	if err != nil {
-		return private, err
-	}
-	return private, os.Symlink(secret, temp)
-}
-
-// makeCache makes the named cache in the user's cache folder or, for a user with
-// no home to write in, among the app's temporary files.
-func makeCache(name, spare string) (string, error) {
-	name = fmt.Sprintf("%.8x", sha256.Sum256([]byte(name)))
-	if base, err := os.UserCacheDir(); err == nil {
-		if cache := filepath.Join(base, "cultivar", "sandbox", name); os.MkdirAll(cache, 0o700) == nil {
-			return cache, nil
-		}
-	}
-	cache := filepath.Join(spare, "caches", name)
-	return cache, os.MkdirAll(cache, 0o700)
-}
-
-// removeTemp removes a temporary folder, and the secret one that it may link to.
-func removeTemp(temp string) {
-	if secret, err := os.Readlink(temp); err == nil {
-		_ = RemoveAll(secret)
-	}
-	_ = RemoveAll(temp)
-}
-
-// RemoveAll removes a tree even if confined code took away its folders' permissions.
-func RemoveAll(path string) error {
-	if os.RemoveAll(path) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(path, func(name string, entry os.DirEntry, _ error) error {
-		if entry != nil && entry.IsDir() {
-			_ = os.Chmod(name, 0o700)
-		}
-		return nil
-	})
-	return os.RemoveAll(path)
 }

@@ -202,3 +202,16 @@ func TestDenialsAreExplained(t *testing.T) {
 		}
 	})
 }
+
+func TestEachProcessFindsItsTemporaryFolderEmpty(t *testing.T) {
+	for name, before := range map[string]string{
+		"untouched": `true`, "filled": `echo x > "$TMPDIR/.left"`, "locked": `chmod 500 "$TMPDIR"`, "opened": `chmod 777 "$TMPDIR"`,
+	} {
+		forEachSandbox(t, name, func(s *scene) {
+			s.succeeds(before)
+			if found := s.succeeds(`ls -A "$TMPDIR"; ls -ld "$TMPDIR" | cut -c1-10; echo x > "$TMPDIR/new"`); found != "drwx------" {
+				s.Errorf("the next process found %q", found)
+			}
+		})
+	}
+}

@@ -121,15 +121,15 @@ type launch struct {
 	env     environment
 	streams streams
 	tree    *tree
+	private folders
 	leader  *os.Process
 }
 
-func (l *launch) begin(sandbox confiner, c Command) error {
-	private, err := makeFolders(c.Policy, l.tree.temp)
-	if err != nil {
+func (l *launch) begin(sandbox confiner, c Command) (err error) {
+	if l.private, err = makeFolders(c.Policy, l.tree.temp); err != nil {
 		return err
 	}
-	l.env = newEnvironment(c, private)
+	l.env = newEnvironment(c, l.private)
 	if l.program, err = l.env.lookPath(c.Args[0]); err != nil {
 		return err
 	}
@@ -140,7 +140,7 @@ func (l *launch) begin(sandbox confiner, c Command) error {
 		return err
 	}
 	defer l.streams.closeLent()
-	access := newAccess(c.Policy, private)
+	access := newAccess(c.Policy, l.private)
 	defer l.tree.markNext(l.env)()
 	l.leader, err = sandbox.start(l, access)
 	return err
@@ -161,5 +161,5 @@ func (l *launch) cleanUp() {
 		l.tree.monitor.close()
 	}
 	l.streams.finish()
-	removeTemp(l.tree.temp)
+	l.private.releaseTemp()
 }

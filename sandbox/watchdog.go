@@ -16,9 +16,9 @@ import (
 const sweepVariable = "CULTIVAR_SWEEP"
 
 // watchScript waits for the app's end of a pipe to close, however the app ends.
-// Every live tree has a temporary folder, so if there is none, nothing is left
+// Every live tree has a temporary folder, so if all are idle, nothing is left
 // to kill and the app's binary need not be started.
-const watchScript = `read -r _; /bin/rmdir "$1" || exec "$0" "$1"`
+const watchScript = `read -r _; /bin/rmdir "$1"/*` + idleSuffix + `; /bin/rmdir "$1" || exec "$0" "$1"`
 
 func init() {
 	var app mark
