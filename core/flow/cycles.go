@@ -33,7 +33,8 @@ func (t *thread) noteCheck(s *station) {
 func (t *thread) finish(book *ledger.Book) error {
 	var err error
 	if limit := book.Run.MaxCycles; t.lastCheck != nil && t.Spent == "" && t.cyclesDone() >= limit {
-		err = cmp.Or(book.DropCheckpoints(t.key+separator), book.Save(t.key, t.lastCheck))
+		book.DropCheckpoints(t.key + separator)
+		err = book.Save(t.key, t.lastCheck)
 		t.key, t.Spent = t.key+afterBudget, ledger.CyclesSpent(limit)
 	}
 	t.At, t.Done = "", true

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"cmp"
 	"maps"
 	"strings"
 	"time"
@@ -99,7 +98,8 @@ func (t *thread) write(book *ledger.Book) error {
 	if t.lastCheck != nil {
 		book.Run.Cycles = min(t.cyclesDone()+1, book.Run.MaxCycles)
 	}
-	return cmp.Or(book.DropCheckpoints(t.key+separator), book.Save(t.key, &t.saved))
+	book.DropCheckpoints(t.key + separator)
+	return book.Save(t.key, &t.saved)
 }
 
 // fork returns a thread with a copy of the variables. Values are replaced, never
@@ -121,7 +121,7 @@ func Rewind(book *ledger.Book) error {
 		return nil
 	})
 	for _, name := range tails {
-		err = cmp.Or(err, book.DropCheckpoints(name))
+		book.DropCheckpoints(name)
 	}
 	return err
 }

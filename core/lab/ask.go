@@ -212,7 +212,7 @@ func (c *call) place(ctx context.Context) (failure, err error) {
 	return failure, err
 }
 
-func (c *call) record(book *ledger.Book, report guard.Report, failure error) error {
+func (c *call) record(book *ledger.Book, report guard.Report, failure error) (err error) {
 	answer := c.answer
 	book.EndCall(c.allowance)
 	c.number = book.Run.Calls + 1
@@ -229,9 +229,9 @@ func (c *call) record(book *ledger.Book, report guard.Report, failure error) err
 	} else {
 		note.Conversation = conversation{answer.Conversation, c.run, c.Seq, c.number}.token()
 	}
-	err := book.DropCheckpoints(intentPrefix + c.Key + "\n")
+	book.DropCheckpoints(intentPrefix + c.Key + "\n")
 	if len(answer.Prompts) > 0 || note.Tokens > 0 {
-		err = cmp.Or(err, book.RecordCall(c.Seq, c.Node, note))
+		err = book.RecordCall(c.Seq, c.Node, note)
 	}
 	c.mute = book.Run.Answered == 0 && book.Run.Calls >= mutePatience
 	if failure != nil {

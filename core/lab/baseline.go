@@ -29,7 +29,7 @@ func (l *Lab) AddBaseline() (int, error) {
 		}
 		e, err := book.Get(book.Run.Baseline)
 		if err == nil && e.Status == store.StatusFailed && l.Breeds() {
-			err = book.DropCheckpoints(baselineKey) // the run cannot go on without it
+			book.DropCheckpoints(baselineKey) // the run cannot go on without it
 		}
 		return book.Run.Baseline, err
 	})
@@ -104,17 +104,16 @@ func (l *Lab) Reevaluate(ctx context.Context, seq int) (evaluate.Result, error) 
 // scoreCopy also returns the candidate that the copy held.
 func (l *Lab) scoreCopy(ctx context.Context, e *store.Experiment) (result evaluate.Result, candidate []byte, err error) {
 	job := Job{Key: fmt.Sprintf("copy %d/", e.Seq)}
-	forget := func(book *ledger.Book) error { return book.DropCheckpoints(job.Key) }
 	err = l.inScratch(e, func(scratch *store.Experiment) (err error) {
 		if candidate = e.Candidate; l.Files != nil {
 			candidate, _, err = l.Prepare(scratch, "")
 		}
-		if err = cmp.Or(err, l.Ledger.Do(forget)); err == nil {
+		if err = cmp.Or(err, l.Ledger.Drop(job.Key)); err == nil {
 			result, _, err = l.score(ctx, scratch, job, store.ForRepeat)
 		}
 		return err
 	})
-	return result, candidate, cmp.Or(err, l.Ledger.Do(forget))
+	return result, candidate, cmp.Or(err, l.Ledger.Drop(job.Key))
 }
 
 // ScoreHoldout has the holdout evaluator, if there is one, score the best
@@ -135,9 +134,8 @@ func (l *Lab) ScoreHoldout(ctx context.Context) error {
 	}
 	defer holdout.Close()
 	const name = "holdout"
-	forget := func(book *ledger.Book) error { return book.DropCheckpoints(name) }
 	return l.inScratch(best, func(scratch *store.Experiment) error {
-		if err := l.Ledger.Do(forget); err != nil {
+		if err := l.Ledger.Drop(name); err != nil {
 			return err
 		}
 		result, err := l.runEvaluator(ctx, holdout, scratch, name)
@@ -152,7 +150,8 @@ func (l *Lab) ScoreHoldout(ctx context.Context) error {
 		return l.Ledger.Commit(func(book *ledger.Book) error {
 			book.Run.Holdout, book.Run.HoldoutOf = &result, best.Seq
 			note := store.Note{Node: "Holdout", Evaluation: &store.Evaluation{Purpose: store.ForHoldout, Result: result}}
-			return cmp.Or(forget(book), book.Note(best.Seq, note))
+			book.DropCheckpoints(name)
+			return book.Note(best.Seq, note)
 		})
 	})
 }

@@ -199,7 +199,8 @@ func (l *Lab) settle(book *ledger.Book, job Job, memo *settled, purpose store.Pu
 	if err == nil && !memo.Repeat {
 		e, err = l.conclude(book, e, parent)
 	}
-	return e, cmp.Or(err, book.DropCheckpoints(job.Key+string(store.ForScore)), book.Save(job.Key+"settled", memo))
+	book.DropCheckpoints(job.Key + string(store.ForScore))
+	return e, cmp.Or(err, book.Save(job.Key+"settled", memo))
 }
 
 // rivals returns an experiment's parent, and what it must beat to lead: on the

@@ -51,7 +51,8 @@ func (l *Lab) confirm(ctx context.Context, job Job, e *store.Experiment, memo *s
 			l.Logger(FromEngine, e.ID).Infof("Its lead over %s is within the evaluator's noise, so it does not count.", bar.ID)
 		}
 		memo.Repeat = false
-		err = cmp.Or(noteRepeat(book, e.Seq, job.Node, again), book.DropCheckpoints(job.Key+string(store.ForRepeat)), book.Save(job.Key+"settled", memo))
+		book.DropCheckpoints(job.Key + string(store.ForRepeat))
+		err = cmp.Or(noteRepeat(book, e.Seq, job.Node, again), book.Save(job.Key+"settled", memo))
 		if err == nil {
 			e, err = l.conclude(book, e, parent)
 		}

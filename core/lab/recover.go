@@ -38,7 +38,8 @@ func chargeInterrupted(book *ledger.Book) error {
 		}
 		err = cmp.Or(err, book.RecordCall(cut.Seq, cut.Node, call))
 	}
-	return cmp.Or(err, book.DropCheckpoints(intentPrefix))
+	book.DropCheckpoints(intentPrefix)
+	return err
 }
 
 // recoverFolders undoes the work that a crash kept from being recorded.

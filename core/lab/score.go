@@ -114,7 +114,7 @@ func (l *Lab) runEvaluator(ctx context.Context, evaluator evaluate.Evaluator, e 
 	}
 	if err != nil && ctx.Err() != nil { // the job has been cancelled
 		l.showQueued(e.Seq, false)
-		return result, cmp.Or(l.Ledger.Do(func(book *ledger.Book) error { return book.DropCheckpoints(handleName) }), context.Cause(ctx))
+		return result, cmp.Or(l.Ledger.Drop(handleName), context.Cause(ctx))
 	}
 	if err == nil && result.Failed() {
 		err = l.checkDisk()

@@ -1,11 +1,12 @@
-// Package ledger holds a run's state: its record, budget, cache and best. One
-// goroutine owns it all, and workers hand it functions to apply.
+// Package ledger holds a run's state: its record, budget, cache and best. Workers
+// hand it functions, which it applies one at a time.
 package ledger
 
 import (
 	"cmp"
 	"context"
 	"errors"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,25 +21,26 @@ const (
 // Ledger applies changes to a Book one at a time. Each change is atomic: a crash
 // leaves all of it or none.
 type Ledger struct {
-	book     *Book
-	requests chan request
-	closing  chan struct{}
-	closed   chan struct{}
-
 	// Deadline ends, with a Spent as its cause, when the run's minutes are up.
 	Deadline context.Context
 	timeUp   context.CancelCauseFunc
 
-	published  atomic.Pointer[store.Run]
+	published atomic.Pointer[store.Run]
+	queued    atomic.Int32 // the callers of Commit that wait for the mutex
+
+	mutex      sync.Mutex
+	book       *Book
+	ticker     *time.Timer
+	commits    int
+	committed  sync.Cond
 	lastCommit time.Time
 	failure    error // once the record cannot be written, nothing more is tried
 }
 
-type request struct {
-	change  func(*Book) error
-	durable bool
-	done    chan error
-}
+var (
+	errEnded    = Fatal{errors.New("the run has ended")}
+	errPanicked = Fatal{errors.New("a change to the record was left half made; run again to resume")}
+)
 
 // Fatal is a failure that no node can handle. The run fails, and can be resumed
 // once the cause is gone.
@@ -53,22 +55,39 @@ func Open(journal *store.Journal) (*Ledger, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Ledger{
-		book: book, requests: make(chan request), closing: make(chan struct{}), closed: make(chan struct{}),
-		lastCommit: time.Now(),
-	}
+	l := &Ledger{book: book, lastCommit: time.Now()}
 	l.Deadline, l.timeUp = context.WithCancelCause(context.Background())
+	l.committed.L = &l.mutex
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
 	l.publish()
-	go l.serve()
+	l.ticker = time.AfterFunc(commitInterval, l.tick)
 	return l, nil
 }
 
 // Do applies a change, which is committed soon after. A change that fails with
 // Spent or store.ErrNotFound must leave the book sound; any other error is Fatal.
-func (l *Ledger) Do(change func(*Book) error) error { return l.send(change, false) }
+func (l *Ledger) Do(change func(*Book) error) error {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return l.apply(change)
+}
 
 // Commit is Do, but returns only when the change is on disk.
-func (l *Ledger) Commit(change func(*Book) error) error { return l.send(change, true) }
+func (l *Ledger) Commit(change func(*Book) error) error {
+	l.queued.Add(1)
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	lastInLine, commits := l.queued.Add(-1) == 0, l.commits
+	err := l.apply(change)
+	if lastInLine { // it commits for all who came before
+		l.commit()
+	}
+	for l.commits == commits {
+		l.committed.Wait()
+	}
+	return cmp.Or(l.failure, err)
+}
 
 // Read returns something from the book.
 func Read[T any](l *Ledger, read func(*Book) (T, error)) (value T, err error) {
@@ -87,88 +106,51 @@ func (l *Ledger) Get(seq int) (*store.Experiment, error) {
 // Run returns the run as of the last commit or tick. It never waits.
 func (l *Ledger) Run() store.Run { return *l.published.Load() }
 
-// Close commits what is left and ends the goroutine. The journal stays open.
+// Close commits what is left, and refuses all later changes. The journal stays open.
 func (l *Ledger) Close() error {
-	close(l.closing)
-	<-l.closed
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.ticker.Stop()
+	l.commit()
 	l.timeUp(nil)
-	return l.failure
-}
-
-func (l *Ledger) send(change func(*Book) error, durable bool) error {
-	done := make(chan error, 1)
-	select {
-	case l.requests <- request{change, durable, done}:
-		return <-done
-	case <-l.closed:
-		return Fatal{errors.New("the run has ended")}
-	}
-}
-
-func (l *Ledger) serve() {
-	defer close(l.closed)
-	ticker := time.NewTicker(commitInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case first := <-l.requests:
-			l.serveBatch(first)
-		case <-ticker.C:
-			l.tick()
-		case <-l.closing:
-			l.commit()
-			return
-		}
-	}
-}
-
-// serveBatch lets the workers that are already waiting share one commit.
-func (l *Ledger) serveBatch(first request) {
-	batch := []request{first}
-	for more := first.durable; more; {
-		select {
-		case next := <-l.requests:
-			batch = append(batch, next)
-		default:
-			more = false
-		}
-	}
-	results := make([]error, len(batch))
-	for i, r := range batch {
-		results[i] = l.apply(r.change)
-	}
-	if first.durable {
-		l.commit()
-	}
-	for i, r := range batch {
-		r.done <- cmp.Or(l.failure, results[i])
-	}
+	failure := l.failure
+	l.failure = errEnded
+	return failure
 }
 
 func (l *Ledger) apply(change func(*Book) error) error {
 	if l.failure != nil {
 		return l.failure
 	}
+	l.failure = errPanicked // unless the change returns
 	err := change(l.book)
-	if err != nil && !IsSpent(err) && !errors.Is(err, store.ErrNotFound) {
+	if l.failure = nil; err != nil && !IsSpent(err) && !errors.Is(err, store.ErrNotFound) {
 		l.failure = Fatal{err}
-		return l.failure
 	}
-	return err
+	return cmp.Or(l.failure, err)
 }
 
 func (l *Ledger) tick() {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if errors.Is(l.failure, errEnded) {
+		return
+	}
 	if spent := l.book.TimeSpent(); spent != nil {
 		l.timeUp(spent)
 	}
-	if l.book.Dirty() || l.book.Run.State == store.Running && time.Since(l.lastCommit) > heartbeatInterval {
+	if l.failure != nil || l.book.Dirty() || l.book.Run.State == store.Running && time.Since(l.lastCommit) > heartbeatInterval {
 		l.commit()
 	}
 	l.book.Now()
 	l.publish()
+	l.ticker.Reset(commitInterval)
 }
 
+// commit wakes those who wait for it, also when it fails.
 func (l *Ledger) commit() {
+	l.commits++
+	defer l.committed.Broadcast()
 	if l.failure != nil {
 		return
 	}

@@ -11,10 +11,10 @@ import (
 // Save keeps a value under a name until it is dropped.
 func (b *Book) Save(name string, value any) error {
 	state, err := json.Marshal(value)
-	if err != nil {
-		return err
+	if err == nil {
+		b.SaveCheckpoint(name, state)
 	}
-	return b.SaveCheckpoint(name, state)
+	return err
 }
 
 // Load fills a value from Save, and reports whether there was one.
@@ -34,6 +34,14 @@ func (l *Ledger) Load(name string, value any) (bool, error) {
 	return Read(l, func(b *Book) (bool, error) { return b.Load(name, value) })
 }
 
+// Drop forgets the values whose names begin with a prefix.
+func (l *Ledger) Drop(prefix string) error {
+	return l.Do(func(b *Book) error {
+		b.DropCheckpoints(prefix)
+		return nil
+	})
+}
+
 const hintsKey = "hints"
 
 // AddHint keeps a person's hint for the next proposal.
@@ -47,5 +55,6 @@ func (b *Book) TakeHints() (hints string, err error) {
 	if found, err := b.Load(hintsKey, &hints); err != nil || !found {
 		return "", err
 	}
-	return hints, b.DropCheckpoints(hintsKey)
+	b.DropCheckpoints(hintsKey)
+	return hints, nil
 }

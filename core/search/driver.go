@@ -92,7 +92,8 @@ func (d *driver) save(book *ledger.Book) (err error) {
 	if err := gob.NewEncoder(&state).Encode(&d.progress); err != nil {
 		return err
 	}
-	return book.SaveCheckpoint(d.Key, state.Bytes())
+	book.SaveCheckpoint(d.Key, state.Bytes())
+	return nil
 }
 
 // over reports whether nothing is left to do.

@@ -111,7 +111,8 @@ func (d *driver) hear(book *ledger.Book, trial *Trial) error {
 	if _, guided := trial.Candidate.(optimizers.Guided); guided {
 		d.Recent = append(d.Recent[max(0, len(d.Recent)-recentKept):], told{trial.Seq, trial.Lineage, firstParent(trial.Parents)})
 	}
-	return book.DropCheckpoints(d.BodyKey(trial))
+	book.DropCheckpoints(d.BodyKey(trial))
+	return nil
 }
 
 // Outcome is what a strategy is told of an experiment that had a candidate.

@@ -1,9 +1,6 @@
 package store
 
 import (
-	"database/sql"
-	"errors"
-
 	"github.com/goccy/go-json"
 )
 
@@ -15,6 +12,9 @@ type Journal struct {
 
 	revision      int // of the last commit
 	content, link digest
+
+	checkpoints      []checkpoint // by name
+	unsaved, dropped []string     // since the last commit
 }
 
 // Create begins a new run. Its id is the next, unless the run already has a higher one.
@@ -31,6 +31,9 @@ func (w *Writer) Reopen(id int) (*Journal, error) {
 		return nil, err
 	}
 	j := &Journal{Writer: w, Run: run}
+	if err := j.loadCheckpoints(); err != nil {
+		return nil, err
+	}
 	return j, w.eachLink(func(revision int, content, link digest) error {
 		j.revision, j.content, j.link = revision, content, link
 		return nil
@@ -38,12 +41,15 @@ func (w *Writer) Reopen(id int) (*Journal, error) {
 }
 
 // Dirty reports whether anything was written since the last commit.
-func (j *Journal) Dirty() bool { return j.open }
+func (j *Journal) Dirty() bool { return j.open || len(j.unsaved)+len(j.dropped) > 0 }
 
 // Commit makes everything written so far durable, and visible to readers.
 func (j *Journal) Commit() error {
 	body, err := json.Marshal(&j.Run)
 	if err != nil {
+		return err
+	}
+	if err := j.writeCheckpoints(); err != nil {
 		return err
 	}
 	j.revision++
@@ -125,61 +131,4 @@ func (j *Journal) AddGeneration(generation Generation) error {
 		return err
 	}
 	return j.write("INSERT INTO generations VALUES (NULL, ?, ?)", j.Run.ID, string(body))
-}
-
-// Checkpoint returns the state saved under a name, or nil.
-func (j *Journal) Checkpoint(name string) (state []byte, err error) {
-	err = j.each(func(rows *sql.Rows) error {
-		var saved []byte
-		if err := rows.Scan(&saved, &state); err != nil {
-			return err
-		}
-		if computed := sum(0, []byte(name), state); string(saved) != string(computed[:]) {
-			return errors.New(recordPath(j.root) + `: a checkpoint is damaged; restore the record from a backup, or start a new run with "--new"`)
-		}
-		return nil
-	}, "SELECT sum, state FROM checkpoints WHERE run = ? AND name = ?", j.Run.ID, name)
-	return state, err
-}
-
-// EachCheckpoint visits the checkpoints whose names begin with a prefix.
-func (j *Journal) EachCheckpoint(prefix string, visit func(name string, state []byte) error) error {
-	return j.each(func(rows *sql.Rows) error {
-		var name string
-		var state []byte
-		if err := rows.Scan(&name, &state); err != nil {
-			return err
-		}
-		return visit(name, state)
-	}, "SELECT name, state FROM checkpoints WHERE run = ? AND name >= ? AND name < ?", j.Run.ID, prefix, prefix+"\xff")
-}
-
-// SaveCheckpoint replaces the state under a name.
-func (j *Journal) SaveCheckpoint(name string, state []byte) error {
-	if _, err := j.retract(name, name+"\x01"); err != nil {
-		return err
-	}
-	total := sum(0, []byte(name), state)
-	j.content.toggle(total)
-	return j.write("INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?, ?)", j.Run.ID, name, total[:], state)
-}
-
-// DropCheckpoints removes the checkpoints whose names begin with a prefix.
-func (j *Journal) DropCheckpoints(prefix string) error {
-	if found, err := j.retract(prefix, prefix+"\xff"); err != nil || !found {
-		return err
-	}
-	return j.write("DELETE FROM checkpoints WHERE run = ? AND name >= ? AND name < ?", j.Run.ID, prefix, prefix+"\xff")
-}
-
-// retract takes a range of checkpoints out of the content digest.
-func (j *Journal) retract(from, before string) (found bool, err error) {
-	err = j.each(func(rows *sql.Rows) error {
-		var old digest
-		err := rows.Scan(&old)
-		j.content.toggle(old)
-		found = true
-		return err
-	}, "SELECT sum FROM checkpoints WHERE run = ? AND name >= ? AND name < ?", j.Run.ID, from, before)
-	return found, err
 }
