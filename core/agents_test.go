@@ -54,6 +54,19 @@ func TestModelWithoutToolsClimbsAndItsCostIsKept(t *testing.T) {
 	}))
 }
 
+func TestEarlierTurnsAreRecalledOnceAndWithoutTheirFiles(t *testing.T) {
+	p := countdown(t, 1, `echo $((value - 1)) > value.txt`)
+	p.Run()
+	equal(t, "copies of the first turn in the third call", strings.Count(p.Read("Branch1/exp1.1.1/logs/call-3.md"), "state one hypothesis"), 1)
+
+	var last atomic.Value
+	overHTTP(t, 1, func(call agentstest.Call) agentstest.Answer {
+		last.Store(call.Body)
+		return lowerOverHTTP(call, 1)
+	}).Run()
+	equal(t, "copies of the file in the third request", len(shownValue.FindAllString(last.Load().(string), -1)), 1)
+}
+
 func TestBadKeyStopsTheRunAtOnce(t *testing.T) {
 	var requests atomic.Int32
 	p := overHTTP(t, 5, func(agentstest.Call) agentstest.Answer {

@@ -13,6 +13,7 @@ import (
 	"github.com/goccy/go-json"
 
 	"cultivar/agents"
+	"cultivar/agents/secret"
 	"cultivar/core/ledger"
 	"cultivar/core/store"
 	"cultivar/core/template"
@@ -223,6 +224,9 @@ func (c *call) record(book *ledger.Book, report guard.Report, failure error) (er
 	}
 	if note.Raw == note.Reply {
 		note.Raw = ""
+	}
+	if asked := secret.Redact(c.outgoing.Prompt); asked != note.Prompt {
+		note.Asked = asked
 	}
 	if failure != nil {
 		note.Error = failure.Error()

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -84,8 +85,8 @@ func recall(book *ledger.Book, token string) (turns []agents.Turn, err error) {
 		if at < 0 {
 			break
 		}
-		turns = append(turns, agents.Turn{Prompt: notes[at].Call.Prompt, Reply: notes[at].Call.Reply})
-		token = notes[at].Call.Continues
+		call := notes[at].Call
+		turns, token = append(turns, agents.Turn{Prompt: cmp.Or(call.Asked, call.Prompt), Reply: call.Reply}), call.Continues
 	}
 	slices.Reverse(turns)
 	return turns, nil

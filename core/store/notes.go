@@ -63,6 +63,8 @@ type Call struct {
 	Tokens   int           `json:"tokens"`
 	USD      *float64      `json:"usd"` // nil if unknown
 	Duration time.Duration `json:"duration"`
+	// Asked is what a later turn recalls of Prompt, if that holds more, such as files or earlier turns.
+	Asked string `json:"asked,omitempty"`
 	// Conversation is what the back end needs to go on from this reply.
 	Conversation string `json:"conversation,omitempty"`
 	// Continues is the Conversation of the call that it went on from.
