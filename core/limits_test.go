@@ -69,3 +69,23 @@ func TestPaidSearchThatMakesNothingEndsSoon(t *testing.T) {
 	p := New(t, Countdown+`, "workflow": "builtin:ga", "budget": {"evaluations": 100}`, CountdownSeed, Files{"agent.sh": "echo Nothing"})
 	contains(t, p.Run().Run.Message, "last 16 proposals")
 }
+
+func TestPaidRunStopsWhenItsEvaluatorBreaks(t *testing.T) {
+	licensed := Files{"Branch_example/exp_example/score.sh": `[ -e "$ROOT/out/licence" ] || { echo no licence; exit 1; }; echo "Best metric: $(cat answer.txt)"`}
+	p := countdown(t, 8, `[ $name = exp1.2.1 ] && rm -f "$ROOT/out/licence"; echo $((value - 1 - 10 * ${name##*.})) > value.txt`, licensed)
+	p.Write("out/licence", "")
+	contains(t, p.Fail(), "the evaluator has stopped working", "exp1.1.1", "no licence")
+	equal(t, "failures", p.Snapshot().Run.Failures, 10)
+
+	p.Write("out/licence", "")
+	run := p.Run().Run
+	equal(t, "failures once mended", run.Failures, 10)
+	equal(t, "cycles", run.Cycles, 8)
+}
+
+func TestBadCandidatesDoNotStopARun(t *testing.T) {
+	p := countdown(t, 6, `echo "$name$value" > value.txt`)
+	run := p.Run().Run
+	equal(t, "failures", run.Failures, 24)
+	equal(t, "tests of the evaluator", run.Repeats, 2)
+}

@@ -95,8 +95,8 @@ func TestFailuresNeverOutrankAScore(t *testing.T) {
 }
 
 func TestRunThatScoresNothingFails(t *testing.T) {
-	p := New(t, Plane+`, "evaluator": {"command": "exit 1"}, "budget": {"evaluations": 3}`)
-	contains(t, p.Fail(), "nothing could be scored")
+	p := New(t, Plane+`, "evaluator": {"command": "echo no licence; exit 1"}, "budget": {"evaluations": 3}`)
+	contains(t, p.Fail(), "nothing could be scored", "no licence")
 	p.Set("evaluator.command", "echo Best metric: 2")
 	equal(t, "best once mended", p.Run().Run.BestFitness, 2)
 }

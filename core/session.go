@@ -131,10 +131,11 @@ func (s *session) run() Status {
 	s.monitor.SetPaused(false)
 
 	status := s.status()
+	firstFailure := ""
 	conclude := func(run *store.Run) {
 		run.Spent = run.Spent || spent != ""
 		if err == nil {
-			err = unproductive(*run)
+			err = unproductive(*run, firstFailure)
 		}
 		switch reason := s.lab.Conclusion.Load(); {
 		case stopped:
@@ -150,6 +151,7 @@ func (s *session) run() Status {
 	}
 	if failure := s.lab.Ledger.Commit(func(book *ledger.Book) error {
 		book.Now()
+		firstFailure = book.FirstFailure()
 		conclude(&book.Run)
 		return nil
 	}); failure != nil {
@@ -195,12 +197,12 @@ func (s *session) scoreBaseline() error {
 }
 
 // unproductive keeps a run that came to nothing from passing for finished.
-func unproductive(run store.Run) error {
+func unproductive(run store.Run, firstFailure string) error {
 	switch {
 	case run.Calls > 0 && run.Answered == 0:
 		return errors.New("the agent never answered; the log says why")
 	case run.Best == 0 && (run.Experiments > 0 && run.Failures > 0 || run.Evaluations > 0):
-		return fmt.Errorf("nothing could be scored: all %d evaluations failed; the log and the report say why", run.Evaluations)
+		return fmt.Errorf("nothing could be scored: all %d evaluations failed. The first: %s", run.Evaluations, cmp.Or(firstFailure, "see the log"))
 	case run.Best == 0 && run.Experiments > 0 && run.Spent && run.Budget.Minutes > 0:
 		return errors.New(`nothing could be scored before the budget was spent; raise "budget.minutes"`)
 	}

@@ -57,6 +57,9 @@ func (l *Lab) Evaluate(ctx context.Context, job Job) (Scored, error) {
 	if err == nil {
 		err = l.mirror(e)
 	}
+	if err == nil && !found && memo.Result.Failed() {
+		err = l.doubtEvaluator(ctx)
+	}
 	return Scored{e, memo.Result}, fatal(ctx, err)
 }
 

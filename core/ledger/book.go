@@ -81,6 +81,14 @@ func (b *Book) Distinct() int { return len(b.cache) }
 // Best returns the best experiment so far, or nil. It must not be changed.
 func (b *Book) Best() *store.Experiment { return b.best }
 
+// FirstFailure says why the run's first experiment failed, or returns "".
+func (b *Book) FirstFailure() string {
+	if e, err := b.Get(1); err == nil {
+		return e.Error
+	}
+	return ""
+}
+
 // Add records an experiment as it is.
 func (b *Book) Add(e *store.Experiment) error {
 	if err := b.Journal.Add(e); err != nil {

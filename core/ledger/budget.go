@@ -122,6 +122,9 @@ func (b *Book) Charge(e *store.Experiment) {
 	b.Run.Evaluations++
 	if e.Status == store.StatusFailed {
 		b.Run.Failures++
+		b.Run.Failing++
+	} else {
+		b.Run.Failing = 0
 	}
 }
 

@@ -52,6 +52,7 @@ type Run struct {
 	Experiments int     `json:"experiments"` // how many are recorded
 	Evaluations int     `json:"evaluations"` // of new candidates, failures included
 	Failures    int     `json:"failures"`
+	Failing     int     `json:"failing,omitempty"` // failures in a row, since the evaluator was last seen to work
 	CacheHits   int     `json:"cache_hits"`
 	Repeats     int     `json:"repeats"` // confirmations of a noisy score
 	Cycles      int     `json:"cycles"`
