@@ -2,13 +2,12 @@ package evaluate
 
 import (
 	"bytes"
-	"regexp"
+
+	"cultivar/sandbox"
 )
 
 // maxLine bounds a line of JSON, and the memory spent on any line.
 const maxLine = 4 << 20
-
-var colourCode = regexp.MustCompile(`\x1b(\[[0-9;:?]*[ -/]*[@-~]|\(B)`)
 
 // lineWriter cuts a stream into lines, which end at \n or \r.
 type lineWriter struct {
@@ -57,5 +56,5 @@ func withoutColour(text []byte) []byte {
 	if bytes.IndexByte(text, 0x1b) < 0 {
 		return text
 	}
-	return bytes.TrimSpace(colourCode.ReplaceAll(text, nil))
+	return bytes.TrimSpace([]byte(sandbox.WithoutColour(string(text))))
 }

@@ -15,26 +15,34 @@ type reading struct {
 	slack float64
 }
 
+// wrapper matches the types that print around their value. A function such as sqrt is not one.
+const wrapper = `(?i:(?:np|numpy|jnp|tf|torch)\.\w+|tensor|array|decimal|mpf|float\d*|some|ok)`
+
 var (
 	// leadingNumber matches a number after wrappers such as "np.float64(" or "[".
-	leadingNumber = regexp.MustCompile(`(?i)^\s*((?:[a-z][\w.]*\(['"]?|[\[(]\s*)*)` +
+	leadingNumber = regexp.MustCompile(`(?i)^\s*((?:` + wrapper + `\(['"]?|[\[(]\s*)*)` +
 		`([-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[ed][-+]?\d+)?|(?:nan|inf(?:inity)?)\b))`)
 	// moreNumber matches what would make the digits before it only part of a
-	// value: 1,5  1/3  12:30  1 000  1.5k  2 x 10^3  1e.
-	moreNumber = regexp.MustCompile(`^(?:[^\s(±][-+]?\d|[\pZ]\d{3}\b|[kKMGBeEj]\b|\s*[x×*·]\s*10|\s*/\s*\d|\s[eE][-+]?\d|0?[xX][0-9a-fA-F])`)
+	// value: 1,5  1/3  12:30  1 000  1.5k  2 x 10^3  1e  2*pi  1 + 2j  1 - sqrt(2)  3 million.
+	moreNumber = regexp.MustCompile(`^(?:[^\s(±][-+]?\d|\pZ\d{3}\b|[kKMGBeEj]\b|\s*[x×·]\s*10|\s[eE][-+]?\d|0?[xX][0-9a-fA-F]|` +
+		`\s*(?:\*\*?|[/^])\s*(?:-?\d|\(|[IE]\b)|\s*[-+*/]\s*(?:[\d.]+[ijI]?\s*$|[\d.]+\*|\w+\(|pi\b)|\s(?:thousand|[mb]illion)\b)`)
+	// secondNumber matches a number that could be the result just as well, as after
+	// the index that R and pandas print first. One that a word follows is something else.
+	secondNumber = regexp.MustCompile(`(?i)^[\])]*[\s,;]+(?:[-+]?\.?\d[\d.e+-]*|nan|na|-?inf)(?:[\s,;]*$|[\s,;]+[-+.\d])`)
 	// moreElements matches the second element of a list.
 	moreElements = regexp.MustCompile(`^[\s,]+[-+.\d]`)
+	plainSigns   = strings.NewReplacer("−", "-", "∞", "inf")
 )
 
 // readNumber reads the one number that text begins with.
 func readNumber(text string) (reading, bool) {
-	text = strings.NewReplacer("−", "-", "∞", "inf").Replace(text)
+	text = plainSigns.Replace(text)
 	match := leadingNumber.FindStringSubmatch(text)
 	if match == nil {
 		return reading{}, false
 	}
 	wrapped, digits, rest := match[1] != "", strings.ToLower(match[2]), text[len(match[0]):]
-	if moreNumber.MatchString(rest) || wrapped && moreElements.MatchString(rest) {
+	if moreNumber.MatchString(rest) || secondNumber.MatchString(rest) || wrapped && moreElements.MatchString(rest) {
 		return reading{}, false
 	}
 	if strings.HasSuffix(digits, "nan") { // C prints "-nan", which ParseFloat refuses

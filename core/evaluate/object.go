@@ -19,8 +19,11 @@ const (
 	maxFeedback   = 64 << 10
 )
 
-// pythonToken matches a string, a NumPy scalar, or a word or number.
-var pythonToken = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|(?:np|numpy)\.\w+\([^()]*\)|[-+]?[\w.]+(?:[-+]\d+)?|[()]`)
+// pythonToken matches a string, a wrapped value, or a word or number.
+var pythonToken = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + wrapper + `\([^()]*\)|[-+]?[\w.]+(?:[-+]\d+)?|[()]`)
+
+// keywordArguments matches what follows the value in tensor(1., device='cpu').
+var keywordArguments = regexp.MustCompile(`, \w+=.*`)
 
 // DecodeObject reads a JSON object, or a dict as Python prints or dumps one.
 // Numbers come as json.Number, and NaN and the infinities as the strings "NaN",
@@ -53,13 +56,17 @@ func jsonToken(token string) string {
 	case token[0] == '\'':
 		return `"` + requote.Replace(token[1:len(token)-1]) + `"`
 	case len(token) > 1 && strings.HasSuffix(token, ")"):
-		return pythonToken.ReplaceAllStringFunc(token[strings.IndexByte(token, '(')+1:len(token)-1], jsonToken)
+		value := keywordArguments.ReplaceAllString(token[strings.IndexByte(token, '(')+1:len(token)-1], "")
+		return pythonToken.ReplaceAllStringFunc(value, jsonToken)
 	}
 	if word, ok := jsonWords[strings.ToLower(token)]; ok {
 		return word
 	}
 	if digits := strings.TrimPrefix(token, "-"); strings.HasPrefix(digits, ".") { // as bc prints
 		return strings.Replace(token, ".", "0.", 1)
+	}
+	if whole, found := strings.CutSuffix(token, "."); found { // as NumPy and PyTorch print
+		return whole
 	}
 	return token
 }
@@ -104,13 +111,19 @@ func readObject(object map[string]any) (Result, reading) {
 }
 
 func readFitness(object map[string]any) (Result, reading) {
+	// Evaluators that catch a crash often give it a score as well, which could outrank a true one.
+	if reason, _ := object["error"].(string); isComplaint(reason) {
+		return failure(CauseRejected, "the evaluator reported an error: %s", clip(reason, maxMetricText)), reading{}
+	}
 	if object["fitness"] == nil {
-		if reason, ok := object["error"].(string); ok && reason != "" {
-			return failure(CauseRejected, "%s", clip(reason, maxMetricText)), reading{}
-		}
 		return failure(CauseNoResult, `the result has no "fitness"`), reading{}
 	}
 	return readScore(asText(object["fitness"]))
+}
+
+func isComplaint(text string) bool {
+	_, notNumber := strconv.ParseFloat(text, 64)
+	return notNumber != nil && !slices.Contains([]string{"", "none", "null"}, strings.ToLower(strings.TrimSpace(text)))
 }
 
 // readScore judges the text that stands where a fitness should.

@@ -10,6 +10,8 @@ import (
 var (
 	marker     = []byte("Best metric:")
 	fitnessKey = []byte("fitness")
+	// meantAsResult matches a misspelt marker, and a result's key in something that is not JSON.
+	meantAsResult = regexp.MustCompile(`^[Bb]est metric|["']fitness["']\s*:`)
 	// placeholder matches source code that prints the marker, as a warning quotes it.
 	placeholder = regexp.MustCompile(`^\s*["'{%$]`)
 )
@@ -32,6 +34,7 @@ type Parser struct {
 	details  Result // all but the fitness
 	fault    Result // from the first unusable result line
 	overlong bool
+	nearMiss string // the last line that looks meant as a result, and is none
 }
 
 // NewParser returns a Parser that has seen nothing.
@@ -61,6 +64,8 @@ func (p *Parser) verdict() Result {
 		return p.fault
 	case p.numbers.count == 0 && p.overlong:
 		return failure(CauseNoResult, "no result was found, and a line of JSON may be at most %d MiB", maxLine>>20)
+	case p.numbers.count == 0 && p.nearMiss != "":
+		return failure(CauseNoResult, `%q is not a result; print "Best metric: NUMBER", or valid JSON such as {"fitness": 1.5} on one line`, p.nearMiss)
 	case p.numbers.count == 0:
 		return failure(CauseNoResult, `no result was printed; print "Best metric: NUMBER", or {"fitness": NUMBER} on one line`)
 	}
@@ -83,8 +88,17 @@ func (p *Parser) readLine(line []byte) (trailing map[string]any) {
 			trailing = object
 		}
 	}
+	if isNearMiss(line) {
+		p.mu.Lock()
+		p.nearMiss = clip(string(line), 200)
+		p.mu.Unlock()
+	}
 	p.readMarkers(line, len(line))
 	return trailing
+}
+
+func isNearMiss(line []byte) bool {
+	return (bytes.Contains(line, fitnessKey) || bytes.Contains(line, marker[1:len(marker)-1])) && meantAsResult.Match(line)
 }
 
 // readMarkers records the results whose markers begin before end.

@@ -23,25 +23,36 @@ func parse(stdout ...string) Result {
 
 func TestResultsAreRead(t *testing.T) {
 	for output, want := range map[string]float64{
-		"Best metric: 5e-05":                                       5e-05,
-		"Best metric:-3.2E+20\r\n":                                 -3.2e20,
-		"Best metric: 1.5D+03":                                     1500,
-		"Best metric: −.5":                                         -0.5,
-		"INFO Best metric: 2.5, at epoch 3":                        2.5,
-		"Best metric: 92.5%":                                       92.5,
-		"Best metric: 0.5±0.1":                                     0.5,
-		"Best metric: 12ms.":                                       12,
-		`[1] "Best metric: 4"`:                                     4,
-		"\x1b[1;32mBest metric:\x1b[0m \x1b[36m7\x1b[0m":           7,
-		"Best metric: np.float64(1.25)":                            1.25,
-		"Best metric: tensor(0.5, grad_fn=<Mean>)":                 0.5,
-		"50%|###\rBest metric: 3\rdone":                            3,
-		"Best metric: 0.12\nBest metric: 0.123456":                 0.123456,
-		"Best metric: 0\nBest metric: 0.3":                         0.3,
-		"  print(f\"Best metric: {x}\")\nBest metric: 1":           1,
-		"\ufeff{\"fitness\": 1e-7}\r\n\r\n":                        1e-7,
-		"{\"fitness\": 2}\nsaved":                                  2,
-		"gen 1: {\"fitness\": 9}\n....{\"fitness\": 2}":            2,
+		"Best metric: 5e-05":                             5e-05,
+		"Best metric:-3.2E+20\r\n":                       -3.2e20,
+		"Best metric: 1.5D+03":                           1500,
+		"Best metric: −.5":                               -0.5,
+		"INFO Best metric: 2.5, at epoch 3":              2.5,
+		"Best metric: 92.5%":                             92.5,
+		"Best metric: 0.5±0.1":                           0.5,
+		"Best metric: 12ms.":                             12,
+		`[1] "Best metric: 4"`:                           4,
+		"\x1b[1;32mBest metric:\x1b[0m \x1b[36m7\x1b[0m": 7,
+		"Best metric: np.float64(1.25)":                  1.25,
+		"Best metric: tensor(0.5, grad_fn=<Mean>)":       0.5,
+		"50%|###\rBest metric: 3\rdone":                  3,
+		"Best metric: 0.12\nBest metric: 0.123456":       0.123456,
+		"Best metric: 0\nBest metric: 0.3":               0.3,
+		"  print(f\"Best metric: {x}\")\nBest metric: 1": 1,
+		"\ufeff{\"fitness\": 1e-7}\r\n\r\n":              1e-7,
+		"{\"fitness\": 2}\nsaved":                        2,
+		"gen 1: {\"fitness\": 9}\n....{\"fitness\": 2}":  2,
+		"Best metric: 0.5 +/- 0.1":                       0.5,
+		"Best metric: 0.5 - loss: 3":                     0.5,
+		"Best metric: 0.5, 30 epochs":                    0.5,
+		"Best metric: 0.5 (30)":                          0.5,
+		"Best metric: 1500/s":                            1500,
+		"Best metric: 0.5 ** new record":                 0.5,
+		"**Best metric: 0.5**":                           0.5,
+		"Best metric: Decimal('1.5')":                    1.5,
+		"{'fitness': tensor(2., device='cuda:0', grad_fn=<Mean>), 'metrics': {'a': array([1., 2.])}}": 2,
+		`{"fitness": 1, "error": 0.3}`:                             1,
+		`{"fitness": 1, "error": "None"}`:                          1,
 		`{"fitness": .25}`:                                         0.25,
 		`{"fitness": "3.5"}`:                                       3.5,
 		"{'fitness': np.float32(-1.5e-3), 'feasible': np.True_}":   -1.5e-3,
@@ -61,7 +72,11 @@ func TestDoubtfulResultsFail(t *testing.T) {
 			"Best metric: 2 x 10^3", "Best metric: (1+2j)", "Best metric: [1.0, 2.0]", "Best metric: information", "Best metric: 12:30",
 			"Best metric: 1\nBest metric: None", `{"fitness": null}`, `{"fitness": true}`, `{"fitness": [1, 2]}`, `{"fitness": 1,5}`,
 			`{"fitness": 1, "feasible": "perhaps"}`, `{"score": 1}`,
+			"Best metric: 0    0.53\ndtype: float64", "Best metric: [1] 0.5", "Best metric: 0    NaN", "Best metric: 0.5, 0.7", "Best metric: 1 2 3",
+			"Best metric: sqrt(2)", "Best metric: 2*pi", "Best metric: 10**-3", "Best metric: 1 + sqrt(5)", "Best metric: 1 + 2*I", "Best metric: 3/pi",
+			"Best metric: 1.0 + 2.0j", "Best metric: 3 million", `{"fitness": "exp(-3)"}`,
 		},
+		CauseRejected: {`{"fitness": 0, "error": "it crashed"}`},
 		CauseNotFinite: {
 			"Best metric: nan", "Best metric: -nan", "Best metric: -Inf", "Best metric: 1e999", "Best metric: np.float64(inf)",
 			`{"fitness": NaN}`, `{"fitness": -Infinity}`, `{"fitness": 1e999}`, "Best metric: 1\nBest metric: nan",
@@ -75,6 +90,14 @@ func TestDoubtfulResultsFail(t *testing.T) {
 			if got := parse(output); got.Cause != cause || got.Error == "" {
 				t.Errorf("%q: got %+v", output, got)
 			}
+		}
+	}
+}
+
+func TestNearMissesAreQuoted(t *testing.T) {
+	for output, quoted := range map[string]string{"{\n \"fitness\": 1\n}": `\"fitness\": 1"`, "best metric: 3\ndone": "best metric: 3", "Best metric = 3": "= 3"} {
+		if got := parse(output); got.Cause != CauseNoResult || !strings.Contains(got.Error, quoted) {
+			t.Errorf("%q: got %+v", output, got)
 		}
 	}
 }

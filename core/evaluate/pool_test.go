@@ -48,6 +48,8 @@ func TestWorkerOutlivesStrayOutputAndBadResults(t *testing.T) {
 		`print("working", end="")`,
 		`print(line, end=""); print({"fitness": 0}); print("x" * 5_000_000)`,
 		`print(json.dumps({"id": "other", "fitness": 0}))`,
+		`print(json.dumps({"id": job["id"], "error": None}))`,
+		`print(json.dumps(answer))`,
 		`answer["id"] = int(job["id"])`,
 		`"` + strings.Repeat("long ", 100_000) + `"`,
 	} {
@@ -76,6 +78,9 @@ func TestWorkerIsRestarted(t *testing.T) {
 		{`open("config.json", "w")`, `"sandbox.writable"`, CauseExit, 60},
 		{`time.sleep(60)`, "timed out", CauseTimeout, 2},
 		{`answer["id"] = "wrong"`, `id "wrong"`, CauseNoResult, 60},
+		{`print('{"id": "1", "fitness": NA}'); input()`, "valid JSON", CauseNoResult, 60},
+		{`print(json.dumps(answer, indent=1)); input()`, "on one line", CauseNoResult, 60},
+		{`answer["feedback"] = "x" * 9_000_000`, "longer than", CauseNoResult, 60},
 		{`del answer["id"]`, `must repeat the "id"`, CauseNoResult, 60},
 	} {
 		t.Run(c.code, func(t *testing.T) {
@@ -104,6 +109,15 @@ func TestBrokenWorkerEndsTheRun(t *testing.T) {
 		w.fails(w.ask(fmt.Sprint(i), ""), CauseExit, "status 1")
 	}
 	if _, err := w.try("last", ""); !errors.Is(err, ErrBroken) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestWorkerThatChangesItsAnswerEndsTheRun(t *testing.T) {
+	w := newWorkerBench(t, "PYTHON worker.py", 60)
+	_, first := w.try("1", `print(json.dumps({**answer, "fitness": 0.5}))`)
+	_, second := w.try("2", "")
+	if err := errors.Join(first, second); !errors.Is(err, ErrBroken) || !strings.Contains(err.Error(), "two results, 0.5 and") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -57,18 +57,13 @@ func (t *transcript) failure(who string, exit sandbox.Exit, command sandbox.Comm
 	}
 	output := t.log.Tail(outputKept)
 	result := failure(CauseExit, "%s %v", who, exit)
-	if line := cmp.Or(lastLine(t.stderr.Tail(outputKept)), lastLine(output)); line != "" {
-		result.Error += ": " + line
+	if line := cmp.Or(sandbox.LastLine(t.stderr.Tail(outputKept)), sandbox.LastLine(output)); line != "" {
+		result.Error += ": " + clip(line, 300)
 	}
 	if denial := sandbox.Explain(output, command.Policy); denial != "" {
 		result.Error += "\n" + denial
 	}
 	return result
-}
-
-func lastLine(output string) string {
-	output = strings.TrimSpace(colourCode.ReplaceAllString(output, ""))
-	return clip(output[strings.LastIndexAny(output, "\r\n")+1:], 300)
 }
 
 func clip(text string, size int) string {

@@ -3,7 +3,6 @@ package evaluate
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -20,7 +19,7 @@ import (
 const (
 	// startUpAllowance is the least time that a worker gets to read its first job.
 	startUpAllowance = 30 * time.Second
-	// grace is how long a worker has to correct a misaddressed answer, or to leave.
+	// grace is how long a worker has to correct a faulty answer, or to leave.
 	grace = 2 * time.Second
 )
 
@@ -46,16 +45,9 @@ type worker struct {
 	undelivered     bool // it ended or stalled before a request could be written
 
 	pending atomic.Pointer[request]
-}
-
-// request is a job that awaits its answer.
-type request struct {
-	id, previousID string
-	// proven says that some worker has answered properly, so that a result with
-	// no id is only a stray print.
-	proven       bool
-	answer       chan map[string]any
-	misaddressed chan string
+	// Only the goroutine that reads its output uses given, the latest answer.
+	given    map[string]any
+	recanted atomic.Pointer[error]
 }
 
 func startWorker(ctx context.Context, command sandbox.Command, timeout time.Duration) (*worker, error) {
@@ -67,7 +59,7 @@ func startWorker(ctx context.Context, command sandbox.Command, timeout time.Dura
 	w.output.Store(newTranscript(tailOnly(), nil))
 	w.known, _ = os.ReadDir(command.Dir)
 	command.Stdin, command.Stderr = input, w
-	command.Stdout = &lineWriter{line: w.readLine, overflow: func([]byte) int { return 0 }}
+	command.Stdout = &lineWriter{line: w.readLine, overflow: w.readOverflow}
 	if w.process, err = sandbox.Start(ctx, command); err != nil {
 		requests.Close()
 		input.Close()
@@ -94,41 +86,6 @@ func (w *worker) Write(data []byte) (int, error) {
 	return io.MultiWriter(output, output.stderr).Write(data)
 }
 
-func (w *worker) readLine(line []byte) {
-	object, _ := objectIn(withoutColour(line))
-	r := w.pending.Load()
-	if r == nil || object == nil || !r.consider(object) {
-		_, _ = fmt.Fprintf(w.output.Load(), "%s\n", line)
-	}
-}
-
-// consider reports whether object is the answer, and passes it on if so.
-func (r *request) consider(object map[string]any) bool {
-	_, hasFitness := object["fitness"]
-	_, hasError := object["error"]
-	_, isEcho := object["params"]
-	id, addressed := asText(object["id"]), object["id"] != nil
-	switch {
-	case addressed && id == r.id && (hasFitness || hasError):
-		trySend(r.answer, object)
-		return true
-	case addressed && id == r.id && !isEcho:
-		trySend(r.misaddressed, `the worker's answer has no "fitness"`)
-	case hasFitness && addressed && id != r.previousID:
-		trySend(r.misaddressed, fmt.Sprintf("the worker answered with id %q when asked for %q", clip(id, 60), r.id))
-	case hasFitness && !addressed && !r.proven:
-		trySend(r.misaddressed, `the worker's answer must repeat the "id" it was given`)
-	}
-	return false
-}
-
-func trySend[T any](to chan T, value T) {
-	select {
-	case to <- value:
-	default:
-	}
-}
-
 // ask has the worker score a job. Unless it answered, it must not be used again.
 func (w *worker) ask(ctx context.Context, job Job, proven bool) (Result, progress, error) {
 	line, err := json.Marshal(struct {
@@ -139,7 +96,7 @@ func (w *worker) ask(ctx context.Context, job Job, proven bool) (Result, progres
 	if err != nil {
 		return Result{}, unread, err
 	}
-	r := &request{job.ID, w.lastID, proven, make(chan map[string]any, 1), make(chan string, 1)}
+	r := &request{id: job.ID, previousID: w.lastID, proven: proven, answer: make(chan map[string]any, 1), complaint: make(chan string, 1)}
 	w.pending.Store(r)
 	output := w.output.Load()
 	output.setConsole(job.Console)
@@ -152,6 +109,8 @@ func (w *worker) ask(ctx context.Context, job Job, proven bool) (Result, progres
 	result, state, err := w.await(r)
 	if state != answered && ctx.Err() != nil {
 		err = ctx.Err()
+	} else if recanted := w.recanted.Load(); recanted != nil {
+		state, err = unanswered, *recanted
 	}
 	w.lastID = job.ID
 	result.Output, result.Duration = output.log.Tail(outputKept), time.Since(began)
@@ -180,13 +139,13 @@ func (w *worker) await(r *request) (Result, progress, error) {
 	defer timeout.Stop()
 	var complaint string
 	var patience <-chan time.Time
-	for misaddressed := r.misaddressed; ; {
+	for complaints := r.complaint; ; {
 		select {
 		case object := <-r.answer:
 			result, _ := readObject(object)
 			return result, answered, nil
-		case complaint = <-misaddressed:
-			misaddressed, patience = nil, time.After(min(grace, w.timeout/2))
+		case complaint = <-complaints:
+			complaints, patience = nil, time.After(min(grace, w.timeout/2))
 		case <-patience:
 			return failure(CauseNoResult, "%s", complaint), unanswered, nil
 		case <-timeout.C:

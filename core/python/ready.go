@@ -65,15 +65,9 @@ func probe(ctx context.Context, interpreter string, packages []string) error {
 	case err != nil:
 		return err
 	case !exit.OK():
-		return fmt.Errorf("%s %v: %s", interpreter, exit, LastLine(complaint.String()))
+		return fmt.Errorf("%s %v: %s", interpreter, exit, sandbox.LastLine(complaint.String()))
 	case missing != "":
 		return fmt.Errorf("%s lacks %s", interpreter, missing)
 	}
 	return nil
-}
-
-// LastLine returns the end of what Python printed, which is where it says what went wrong.
-func LastLine(text string) string {
-	text = strings.TrimSpace(text)
-	return text[strings.LastIndexAny(text, "\r\n")+1:]
 }

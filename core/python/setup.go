@@ -131,7 +131,7 @@ func (s *setup) run(ctx context.Context, args []string) error {
 		Policy: sandbox.Policy{Off: true, KeepKeys: true}, // a private package index may need its token
 	})
 	if err == nil && !exit.OK() {
-		return fmt.Errorf("it %v: %s", exit, LastLine(log.Tail(1000)))
+		return fmt.Errorf("it %v: %s", exit, sandbox.LastLine(log.Tail(1000)))
 	}
 	return err
 }

@@ -16,7 +16,6 @@ import (
 
 	"cultivar/core/candidates/molecule/worker"
 	"cultivar/core/project"
-	"cultivar/core/python"
 	"cultivar/sandbox"
 )
 
@@ -135,5 +134,5 @@ func run(ctx context.Context, command sandbox.Command, console io.Writer) (exit 
 	defer log.Close()
 	command.Stderr = io.MultiWriter(log, console)
 	exit, err = sandbox.Run(ctx, command)
-	return exit, python.LastLine(log.Tail(1000)), cmp.Or(context.Cause(ctx), err)
+	return exit, sandbox.LastLine(log.Tail(1000)), cmp.Or(context.Cause(ctx), err)
 }

@@ -1,0 +1,22 @@
+package sandbox
+
+import (
+	"regexp"
+	"strings"
+)
+
+var colourCode = regexp.MustCompile(`\x1b(\[[0-9;:?]*[ -/]*[@-~]|\(B)`)
+
+// WithoutColour removes the codes that a process prints for a terminal.
+func WithoutColour(output string) string {
+	if !strings.Contains(output, "\x1b") {
+		return output
+	}
+	return colourCode.ReplaceAllString(output, "")
+}
+
+// LastLine returns the end of a process's output, which is where it says what went wrong.
+func LastLine(output string) string {
+	output = strings.TrimSpace(WithoutColour(output))
+	return output[strings.LastIndexAny(output, "\r\n")+1:]
+}
