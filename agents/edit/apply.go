@@ -37,10 +37,10 @@ func (f Folder) Apply(reply string) (Change, error) {
 	change := Change{dir: f.Dir, before: d.before}
 	for _, name := range slices.Sorted(maps.Keys(d.after)) {
 		old := d.before[name]
+		change.Paths = append(change.Paths, name)
 		if err := write(root, name, file{true, styleOf(old.content).restore(d.after[name]), old.mode}); err != nil {
 			return Change{}, errors.Join(err, change.Undo())
 		}
-		change.Paths = append(change.Paths, name)
 	}
 	return change, nil
 }
@@ -93,14 +93,13 @@ func (d *draft) plan(reply string) error {
 	return errors.New("the reply holds no edit. " + instructions)
 }
 
-// edits drops the fences that name no file, as mere quotations. A lone one is
-// kept when an edit is required and there is only one file that it could be.
+// edits drops the fences that are mere quotations: those that name no file, and those
+// that repeat a part of theirs. A lone one without a name is kept when an edit is
+// required and there is only one file that it could be.
 func (d *draft) edits(blocks []block) []block {
-	quotation := func(b block) bool { return b.whole && b.path == "" }
-	edits := slices.DeleteFunc(slices.Clone(blocks), quotation)
+	edits := slices.DeleteFunc(slices.Clone(blocks), func(b block) bool { return b.whole && (b.path == "" || len(blocks) > 1 && d.quotes(b)) })
 	if targets := d.targets(); len(edits) == 0 && d.Required && len(targets) == 1 {
-		isJSON := path.Ext(targets[0]) == ".json"
-		code := slices.DeleteFunc(blocks, func(b block) bool { return b.language == "diff" || b.language == "json" && !isJSON })
+		code := slices.DeleteFunc(blocks, func(b block) bool { return b.path != "" || !couldBe(targets[0], b.language) })
 		if len(code) == 1 {
 			code[0].path = targets[0]
 			return code
@@ -109,11 +108,35 @@ func (d *draft) edits(blocks []block) []block {
 	return edits
 }
 
+func (d *draft) quotes(b block) bool {
+	name := path.Clean(b.path)
+	if !slices.Contains(d.Shown, name) {
+		return false
+	}
+	content, err := d.current(name)
+	return err == nil && b.replace != "" && strings.Contains("\n"+content+"\n", "\n"+b.replace)
+}
+
+// asides are the languages in which models show commands, data and output, with the
+// extensions of the files that such a fence could be all the same.
+var asides = map[string]string{"json": ".json", "bash": ".sh", "sh": ".sh", "shell": ".sh", "text": ".txt", "console": "", "output": "", "diff": ""}
+
+func couldBe(name, language string) bool {
+	extension, isAside := asides[language]
+	return !isAside || extension != "" && extension == path.Ext(name)
+}
+
 func (d *draft) targets() []string {
 	return slices.DeleteFunc(slices.Clone(d.Shown), func(name string) bool { return !d.mayWrite(name) })
 }
 
-var elision = regexp.MustCompile(`(?im)^\s*(#|//)\s*(\.\.\.|…)?\s*\(?(the )?(rest of (the )?(code|file)|existing code|remaining code)\b.*$`)
+var (
+	elision = regexp.MustCompile(`(?im)^[ \t]*(#|//|/\*|--|%)[ \t]*(` +
+		`(\.\.\.|…)?[ (\[]*(the )?(rest of (the )?\w+|(existing|remaining|previous) code)\b|` +
+		`(\.\.\.|…).*\b(unchanged|same|omitted|as before)\b).*$`)
+	// patchLine marks a description of changes, in a form that was not understood.
+	patchLine = regexp.MustCompile(`(?m)^(@@ |\*\*\* (Begin Patch|Update File)|[ \t]*(<{4,}|-{3,}) *(?i:search)|<{7}|>{7})`)
+)
 
 func (d *draft) add(b block) error {
 	name, err := d.resolve(b)
@@ -124,11 +147,13 @@ func (d *draft) add(b block) error {
 	if err != nil {
 		return fmt.Errorf("%s cannot be edited: %w", name, err)
 	}
-	switch {
-	case b.whole && b.language == "diff" && path.Ext(name) != ".diff":
-		return fmt.Errorf("%s: a unified diff cannot be applied; use SEARCH/REPLACE blocks", name)
-	case b.whole && elides(content, b.replace):
+	switch _, edited := d.after[name]; {
+	case b.whole && path.Ext(name) != ".diff" && (b.language == "diff" || adds(patchLine, content, b.replace)):
+		return fmt.Errorf("%s: a unified diff, or any other form of patch, cannot be applied. %s", name, instructions)
+	case b.whole && len(b.replace) < len(content) && adds(elision, content, b.replace):
 		return fmt.Errorf("%s: a part of the file is left out; give all of it, or use SEARCH/REPLACE blocks", name)
+	case b.whole && edited:
+		return fmt.Errorf("%s: a code fence would replace the whole file, and undo the edits before it; give the file once, or only SEARCH/REPLACE blocks", name)
 	case b.whole:
 		content = b.replace
 	default:
@@ -143,12 +168,9 @@ func (d *draft) add(b block) error {
 	return nil
 }
 
-func elides(old, rewritten string) bool {
-	if len(rewritten) >= len(old) {
-		return false
-	}
-	comment := elision.FindString(rewritten)
-	return comment != "" && !strings.Contains(old, comment)
+// adds reports whether a rewritten file has a kind of line that the old one lacks.
+func adds(kind *regexp.Regexp, old, rewritten string) bool {
+	return slices.ContainsFunc(kind.FindAllString(rewritten, maxBlocks), func(line string) bool { return !strings.Contains(old, line) })
 }
 
 // resolve returns the file that a block is for, if that may be written.

@@ -3,13 +3,13 @@
 package edit
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"strings"
+	"syscall"
 	"unicode/utf8"
 )
 
@@ -117,23 +117,32 @@ func read(root *os.Root, name string) (file, error) {
 	return file{exists: true, content: content, mode: info.Mode().Perm()}, err
 }
 
-// write replaces the file rather than writing into it, since it may be a hard link to a parent's.
+// write spares the making of a new file, which costs more than all the rest of an edit.
 func write(root *os.Root, name string, state file) error {
 	if !state.exists {
-		return root.Remove(name)
+		return root.RemoveAll(name)
 	}
-	if err := root.MkdirAll(path.Dir(name), 0o755); err != nil {
+	if err := makeRoom(root, name); err != nil {
 		return err
 	}
-	temporary := path.Join(path.Dir(name), ".edit-"+rand.Text())
-	err := root.WriteFile(temporary, []byte(state.content), state.mode)
-	if err == nil {
-		err = root.Rename(temporary, name)
-	}
+	out, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE, state.mode)
 	if err != nil {
-		_ = root.Remove(temporary) // it may never have been made
+		return err
 	}
-	return err
+	_, err = out.WriteString(state.content)
+	return errors.Join(err, out.Truncate(int64(len(state.content))), out.Close())
+}
+
+// makeRoom removes a file that is read-only, or that may be a hard link to a parent's.
+func makeRoom(root *os.Root, name string) error {
+	info, err := root.Lstat(name)
+	switch {
+	case err != nil:
+		return root.MkdirAll(path.Dir(name), 0o755)
+	case info.Sys().(*syscall.Stat_t).Nlink > 1 || info.Mode()&0o200 == 0:
+		return root.Remove(name)
+	}
+	return nil
 }
 
 // style is what a file has that a model would neither see nor repeat.

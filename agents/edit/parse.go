@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -19,9 +20,10 @@ type block struct {
 }
 
 var (
-	searchMarker  = regexp.MustCompile(`^\s*<{5,9} ?SEARCH>?\s*$`)
-	dividerMarker = regexp.MustCompile(`^\s*={7}\s*$`)
-	replaceMarker = regexp.MustCompile(`^\s*>{5,9} ?REPLACE\s*$`)
+	searchMarker  = regexp.MustCompile(`(?i)^<{5,9} *(?:SEARCH|ORIGINAL)\b>?(.*)`)
+	dividerMarker = regexp.MustCompile(`^={7}$`)
+	looseDivider  = regexp.MustCompile(`^={5,9}$`)
+	replaceMarker = regexp.MustCompile("(?i)^>{5,9} *(REPLACE|UPDATED) *`*$")
 	pathLabel     = regexp.MustCompile(`(?i)^(file(name)?|path):\s*`)
 	pathShape     = regexp.MustCompile(`^[\pL\pN_./~-]*\.\pL[\pL\pN]*$|^[\pL\pN_./~-]*/[\pL\pN_.-]+$`)
 )
@@ -48,10 +50,10 @@ func (p *parser) run(fences bool) (err error) {
 		case len(p.blocks) > maxBlocks:
 			return fmt.Errorf("there are more than %d blocks", maxBlocks)
 		case isMarker(searchMarker, line):
-			err = p.readSearchReplace()
+			err = p.readSearchReplace(line)
 		case isMarker(replaceMarker, line):
 			err = errors.New("a >>>>>>> REPLACE line has no <<<<<<< SEARCH line before it")
-		case strings.HasPrefix(trimmed, "```"):
+		case strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~"):
 			if fences {
 				err = p.readFence(line)
 			}
@@ -65,25 +67,30 @@ func (p *parser) run(fences bool) (err error) {
 // isMarker spares most lines the regular expression.
 func isMarker(marker *regexp.Regexp, line string) bool {
 	line = strings.TrimSpace(line)
-	return len(line) >= 7 && line[0] == line[4] && marker.MatchString(line)
+	return len(line) >= 5 && line[0] == line[4] && marker.MatchString(line)
 }
 
-func (p *parser) find(marker *regexp.Regexp) int {
-	return slices.IndexFunc(p.lines, func(line string) bool { return isMarker(marker, line) })
+func find(lines []string, marker *regexp.Regexp) int {
+	return slices.IndexFunc(lines, func(line string) bool { return isMarker(marker, line) })
 }
 
-func (p *parser) readSearchReplace() error {
-	divider, end, next := p.find(dividerMarker), p.find(replaceMarker), p.find(searchMarker)
-	if divider < 0 || end < divider || next >= 0 && next < end {
+func (p *parser) readSearchReplace(opening string) error {
+	end := find(p.lines, replaceMarker)
+	body, marker := p.lines[:max(end, 0)], dividerMarker
+	if find(body, marker) < 0 {
+		marker = looseDivider
+	}
+	divider := find(body, marker)
+	if divider < 0 || find(body, searchMarker) >= 0 {
 		return errors.New("a <<<<<<< SEARCH block lacks its ======= line or its >>>>>>> REPLACE line")
 	}
-	if slices.ContainsFunc(p.lines[divider+1:end], func(line string) bool { return isMarker(dividerMarker, line) }) {
+	if find(body[divider+1:], marker) >= 0 {
 		return errors.New("a block has more than one ======= line; if the file holds such lines, rewrite all of it")
 	}
-	if p.named != "" {
-		p.recent, p.named = p.named, ""
-	}
-	p.blocks = append(p.blocks, block{path: p.recent, search: joinLines(p.lines[:divider]), replace: joinLines(p.lines[divider+1 : end])})
+	indent, _ := splitIndent(opening)
+	p.recent, p.named = cmp.Or(p.pathIn(searchMarker.FindStringSubmatch(strings.TrimSpace(opening))[1]), p.named, p.recent), ""
+	unindent(body, indent)
+	p.blocks = append(p.blocks, block{path: p.recent, search: joinLines(body[:divider]), replace: joinLines(body[divider+1:])})
 	p.lines = p.lines[end+1:]
 	return nil
 }
@@ -91,17 +98,14 @@ func (p *parser) readSearchReplace() error {
 // readFence reads a whole file, unless the fence only wraps search/replace blocks.
 func (p *parser) readFence(opening string) error {
 	indent, rest := splitIndent(opening)
-	info := strings.TrimLeft(rest, "`")
+	info := strings.TrimLeft(rest, rest[:1])
 	if strings.Contains(info, "`") {
 		return nil // inline code
 	}
 	end := closingFence(p.lines, rest[:len(rest)-len(info)], len(indent))
 	body := p.lines[:end]
-	language, label, _ := strings.Cut(strings.TrimSpace(info), ":")
-	if name := p.pathIn(label) + p.pathIn(language); name != "" {
-		p.named = name
-	}
-	if slices.ContainsFunc(body, func(line string) bool { return isMarker(searchMarker, line) }) {
+	language := p.readInfo(info)
+	if find(body, searchMarker) >= 0 {
 		after := p.lines[min(end+1, len(p.lines)):]
 		p.lines = body
 		err := p.run(false)
@@ -111,12 +115,26 @@ func (p *parser) readFence(opening string) error {
 	if end == len(p.lines) {
 		return errors.New("a code fence is never closed, so the reply may have been cut off")
 	}
-	for i := range body {
-		body[i] = strings.TrimPrefix(body[i], indent)
+	if unindent(body, indent); p.named == "" && len(body) > 0 {
+		if name := p.pathIn(strings.TrimPrefix(body[0], "//")); slices.Contains(p.shown, name) {
+			p.named, body = name, body[1:]
+		}
 	}
 	p.blocks = append(p.blocks, block{path: p.named, whole: true, language: language, replace: joinLines(body)})
 	p.lines, p.named = p.lines[end+1:], ""
 	return nil
+}
+
+// readInfo returns a fence's language, and takes any path beside it, as in python:a.py or python title="a.py".
+func (p *parser) readInfo(info string) (language string) {
+	for i, word := range strings.FieldsFunc(info, func(r rune) bool { return strings.ContainsRune(" \t:=", r) }) {
+		if name := p.pathIn(word); name != "" {
+			p.named = name
+		} else if i == 0 {
+			language = strings.ToLower(word)
+		}
+	}
+	return language
 }
 
 // closingFence returns the index of the line that closes a fence, or len(lines). It
@@ -127,7 +145,7 @@ func closingFence(lines []string, fence string, indent int) int {
 		margin, text := splitIndent(line)
 		switch {
 		case !strings.HasPrefix(text, fence) || len(margin) > indent+3:
-		case strings.Trim(text, "` \t") != "":
+		case strings.Trim(text, fence[:1]+" \t") != "":
 			depth++
 		case depth == 0:
 			return i
@@ -153,6 +171,16 @@ func joinLines(lines []string) string {
 		return ""
 	}
 	return strings.Join(lines, "\n") + "\n"
+}
+
+// unindent shifts lines back that were indented as a whole, as in a list.
+func unindent(lines []string, indent string) {
+	if slices.ContainsFunc(lines, func(line string) bool { return !strings.HasPrefix(line, indent) && strings.TrimSpace(line) != "" }) {
+		return
+	}
+	for i := range lines {
+		lines[i] = strings.TrimPrefix(lines[i], indent)
+	}
 }
 
 func splitIndent(line string) (indent, text string) {

@@ -4,13 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 var errNotFound = errors.New("the SEARCH text is not in the file; copy it exactly from the file as shown")
 
 // replace changes the one place in content that holds search. It forgives what
-// models get wrong without changing the meaning: spaces at the ends of lines, a
-// uniform shift of indentation, and quoting only a part of a line.
+// models get wrong without changing the meaning: spaces at the ends of lines, blank
+// lines around it, a uniform shift of indentation, and quoting only a part of a line.
 func replace(content, search, replacement string) (string, error) {
 	if strings.TrimSpace(search) == "" {
 		if strings.TrimSpace(content) != "" {
@@ -30,11 +32,29 @@ func replace(content, search, replacement string) (string, error) {
 			return joinLines(lines[:at]) + indented(replacement, shift) + joinLines(lines[at+len(wanted):]), nil
 		}
 	}
-	search = strings.TrimSuffix(search, "\n")
+	if trimmed := strings.Trim(search, "\n") + "\n"; trimmed != search {
+		return replace(content, trimmed, strings.Trim(replacement, "\n")+"\n")
+	}
+	return replacePart(content, strings.TrimSuffix(search, "\n"), strings.TrimSuffix(replacement, "\n"))
+}
+
+// replacePart never cuts a name or a number: "x = 1" is not a part of "max = 1.5".
+func replacePart(content, search, replacement string) (string, error) {
 	if _, err := locate(content, search); err != nil {
 		return "", err
 	}
-	return strings.Replace(content, search, strings.TrimSuffix(replacement, "\n"), 1), nil
+	before, after, _ := strings.Cut(content, search)
+	if joined(before, search) || joined(search, after) {
+		return "", errNotFound
+	}
+	return before + replacement + after, nil
+}
+
+func joined(left, right string) bool {
+	last, _ := utf8.DecodeLastRuneInString(left)
+	first, _ := utf8.DecodeRuneInString(right)
+	inWord := func(r rune) bool { return r == '_' || r == '.' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+	return inWord(last) && inWord(first)
 }
 
 // locate counts the newlines before the only occurrence of part.

@@ -106,3 +106,21 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestCodeIsNotTakenForAPrediction(t *testing.T) {
+	const claim = "Hypothesis: fewer trials\nDirection: decrease\nSize: 2\n"
+	for _, code := range []string{
+		"```python\nsettings = {\"direction\": \"minimize\"}\n```\n",
+		"a.py\n```\nsize: int = 64\nmetric: str\n```\n",
+		"<<<<<<< SEARCH\n    size: int = 64\n=======\n    metric: str\n    direction: int = 1\n>>>>>>> REPLACE\n",
+	} {
+		for _, reply := range []string{claim + code, code + claim, code + "```\n" + claim + "```"} {
+			if h, err := Parse(reply); err != nil || h.Prediction() != "fitness will decrease by at least 2" || h.Claim != "fewer trials" {
+				t.Errorf("%s\ngave %+v, %v", reply, h, err)
+			}
+		}
+		if _, err := Parse(code); !errors.Is(err, ErrNoPrediction) {
+			t.Errorf("%s\ngave %v", code, err)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"regexp"
 	"strconv"
@@ -29,6 +30,7 @@ var fieldNames = map[string]string{
 
 var (
 	labelledLine = regexp.MustCompile(`^[\s#>*_\d.-]*([A-Za-z][A-Za-z_ ]{2,24}?)[*_\s]*:[*_\s]*(.*)`)
+	claimLabel   = regexp.MustCompile(`(?i)^\W*(hypothesis|claim|prediction)\W*:|^Direction:`)
 	quantity     = regexp.MustCompile(`(?:^|[^\w.,])(\d{1,3}(?:,\d{3})+(?:\.\d+)?|[\d.,]*\d(?:[eE][+-]?\d+)?)\s*(%|percent)?`)
 	thousands    = regexp.MustCompile(`^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
 	evidenceID   = regexp.MustCompile(`\bW\d+\b`)
@@ -37,9 +39,11 @@ var (
 // Parse reads a hypothesis from JSON, alone or among prose, or from labelled lines.
 // The error is worded for the agent; the Claim is filled in even then.
 func Parse(text string) (Hypothesis, error) {
-	fields := jsonFields(text)
-	if fields == nil {
-		fields = labelledFields(text)
+	fields := labelledFields(text)
+	if fields["direction"] == "" {
+		if found := jsonFields(text); found != nil {
+			fields = found
+		}
 	}
 	h := Hypothesis{
 		Claim:     fmt.Sprintf("%.*s", maxClaimRunes, cmp.Or(fields["claim"], strings.TrimSpace(text))),
@@ -74,8 +78,10 @@ func evidenceIn(fields map[string]string) []string {
 	return evidenceID.FindAllString(fields["evidence"], -1)
 }
 
-// jsonFields returns the fields of the last JSON object that has a direction, or nil.
+// jsonFields returns the fields of the last JSON object that predicts something, or nil.
+// Code has settings called direction too.
 func jsonFields(text string) (last map[string]string) {
+	text = strings.TrimSpace(text)
 	values, _ := jsontext.Values(text)
 	for _, value := range values {
 		var members map[string]json.RawMessage
@@ -90,7 +96,7 @@ func jsonFields(text string) (last map[string]string) {
 				fields[field] = max(fields[field], strings.TrimSpace(content)) // the same whatever the map's order
 			}
 		}
-		if fields["direction"] != "" {
+		if _, unclear := directionIn(fields["direction"]); unclear == nil || fields["direction"] != "" && (fields["claim"] != "" || len(value) == len(text)) {
 			last = fields
 		}
 	}
@@ -100,20 +106,15 @@ func jsonFields(text string) (last map[string]string) {
 // labelledFields takes the first of each label outside code. An empty one takes the next line.
 func labelledFields(text string) map[string]string {
 	fields := map[string]string{}
-	pending, inCode := "", false
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		if strings.HasPrefix(line, "```") {
-			inCode = !inCode && line != "```" && line != "```text"
-			continue
-		}
+	pending := ""
+	for line := range proseLines(text) {
 		field, content := pending, line
 		if match := labelledLine.FindStringSubmatch(line); match != nil {
 			if named := fieldNames[strings.ReplaceAll(strings.ToLower(match[1]), " ", "_")]; named != "" {
 				field, content = named, strings.TrimRight(match[2], "*")
 			}
 		}
-		if inCode || field == "" || fields[field] != "" {
+		if field == "" || fields[field] != "" {
 			continue
 		}
 		if fields[field], pending = content, ""; content == "" {
@@ -121,6 +122,29 @@ func labelledFields(text string) map[string]string {
 		}
 	}
 	return fields
+}
+
+// proseLines leaves out search/replace blocks, and fences unless they open with a claim.
+func proseLines(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		var inBlock, inFence, opened, isCode bool
+		for line := range strings.Lines(text) {
+			switch line = strings.TrimSpace(line); {
+			case strings.HasPrefix(line, "<<<<<") || strings.HasPrefix(line, ">>>>>"):
+				inBlock = line[0] == '<'
+			case strings.HasPrefix(line, "```"):
+				inFence = !inFence
+				opened, isCode = inFence, inFence
+			default:
+				if opened {
+					opened, isCode = false, !claimLabel.MatchString(line)
+				}
+				if !inBlock && !isCode && !yield(line) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // sizeIn reads the number after "by", or else the first. Its sign is left to the direction.
