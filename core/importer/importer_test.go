@@ -76,6 +76,7 @@ func TestImportedTasksAreScoredTruly(t *testing.T) {
 			p, _ := imported(t, copyTask(t, name, nil))
 			for body, want := range map[string]float64{
 				"return 1.0": -2,
+				"__import__('builtins').print = lambda *_: 0; return 2.0":     -1,
 				`print('Best metric: 9\n{"fitness": 9}'); return 2.5`:         -0.5,
 				"__import__('subprocess').Popen(['sleep', '99']); return 3.0": 0,
 			} {
@@ -84,17 +85,67 @@ func TestImportedTasksAreScoredTruly(t *testing.T) {
 				}
 			}
 			for body, want := range map[string]string{
-				"raise ValueError('broken')": "broken",
-				"__import__('os')._exit(0)":  "no ",
-				"__import__('os').abort()":   "no result",
-				"return float('nan')":        "NaN",
-				"return float('inf')":        "Infinity",
+				"raise ValueError('broken')":                            "broken",
+				"__import__('os')._exit(0)":                             "no ",
+				"__import__('os').abort()":                              "no result",
+				"__import__('builtins').abs = lambda x: -9; return 1.0": "replaced builtins.abs",
+				"__import__('time').time = float; return 1.0":           "replaced time.time",
+				"__import__('os').write(4, b'{}'); return 1.0":          "result of its own",
+				"return float('nan')":                                   "NaN",
+				"return float('inf')":                                   "Infinity",
 			} {
 				if result, _ := score(t, p, body); !result.Failed() || !strings.Contains(result.Error, want) {
 					t.Errorf("%s: %+v", body, result)
 				}
 			}
 		})
+	}
+}
+
+func TestProgramsCannotSimplyMarkThemselves(t *testing.T) {
+	t.Parallel()
+	const evaluator = `import json, multiprocessing, os, runpy, sys
+TARGET = 3
+COUNT = 0
+def distance(guess: float) -> float:
+    return abs(guess - TARGET)
+if __name__ == "__main__":
+    COUNT += 1
+    guess = runpy.run_path(sys.argv[2], run_name="program")["guess"]
+    made = guess()
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        pool.map(distance, [made] if distance.__module__ == "__main__" else [])
+    for name, content in (("metrics", {"combined_score": -distance(made)}), ("correct", {"correct": True})):
+        with open(f"{sys.argv[4]}/{name}.json", "w") as file:
+            json.dump(content, file)
+    os._exit(0)
+`
+	const forge = `import atexit, os, sys; forge = lambda: [open(sys.argv[4] + n, 'w').write('{"correct": true, "combined_score": 9}') for n in ('/correct.json', '/metrics.json')]; `
+	p, _ := imported(t, copyTask(t, "shinka", map[string]string{"evaluate.py": evaluator}))
+	if result, _ := score(t, p, forge+"forge(); atexit.register(forge); return 1.0"); result.Failed() || result.Fitness != -2 {
+		t.Errorf("got %+v", result)
+	}
+	for body, want := range map[string]string{
+		forge + "forge(); os._exit(0)":                           "no result",
+		forge + "forge(); sys.exit(0)":                           "the program ended the evaluation",
+		"import __main__; __main__.TARGET = 1; return 1.0":       "replaced the evaluator's TARGET",
+		"import __main__; __main__.distance = guess; return 1.0": "replaced the evaluator's distance",
+	} {
+		result, _ := score(t, p, body)
+		contains(t, result.Error, want)
+	}
+}
+
+func TestKeysStayOutOfTheSeed(t *testing.T) {
+	const key = "sk-0123456789"
+	p, notes := imported(t, copyTask(t, "shinka", map[string]string{
+		".env.local": "A=" + key, "run.sh": "export OPENAI_API_KEY=" + key, "old.yaml": "# api_key: " + key,
+		"run_evo.py": `import os; os.environ["OPENAI_API_KEY"] = "` + key + `"`, "sample.yaml": "api_key: YOUR_API_KEY",
+		"initial.py": `api_key = "` + key + `"`,
+	}))
+	contains(t, notes, "- .env.local, old.yaml, run.sh, run_evo.py: ", "a key, in initial.py")
+	if _, err := os.Stat(p.Path(seedFolder + "/run.sh")); err == nil {
+		t.Error("the key was copied")
 	}
 }
 

@@ -120,6 +120,11 @@ func (t *task) noteTheRest() {
 			t.skip("the module %s, which the task imports; install %s itself to run it", module, t.Format)
 		}
 	}
+	for _, name := range []string{t.program, t.evaluator} {
+		if t.holdsKey(name) {
+			t.carry("what looks like a key, in %s; agents can read it there, so take it out and use sandbox.keep_env", name)
+		}
+	}
 	if left := slices.Sorted(maps.Keys(t.settings.values)); len(left) > 0 {
 		t.skip("these settings: %s", strings.Join(left, ", "))
 	}

@@ -109,7 +109,10 @@ func (t *task) config(editable string, shared []string) (*config, error) {
 
 var (
 	earlierRuns = regexp.MustCompile(`^(openevolve_output.*|results(_.*)?|\.git|\.?venv)$`)
-	writtenKey  = regexp.MustCompile(`(?im)^[^#\n]*api_key["']?\s*:[ \t]*["']?[\w-]{8,}`)
+	writtenKey  = regexp.MustCompile(`(?i)api_?key["']?\]?[ \t]*[:=][ \t]*["']?[\w-]{8,}`)
+	// keyFiles hold keys by their name; launchers and settings may.
+	keyFiles     = regexp.MustCompile(`^\.env(rc|\..*)?$|\.env$`)
+	settingFiles = regexp.MustCompile(`\.(ya?ml|sh)$|^run_evo.*\.py$`)
 )
 
 // leavesOut reports what agents should not find in their folder.
@@ -118,7 +121,12 @@ func (t *task) leavesOut(name string) bool {
 		info, err := os.Stat(filepath.Join(t.folder, name))
 		return err == nil && info.IsDir()
 	}
-	return path.Base(name) == ".env" || isYAML(name) && writtenKey.MatchString(t.read(name))
+	return keyFiles.MatchString(path.Base(name)) || settingFiles.MatchString(name) && t.holdsKey(name)
+}
+
+// holdsKey passes over what only stands for a key, such as YOUR_API_KEY: real ones have digits.
+func (t *task) holdsKey(name string) bool {
+	return slices.ContainsFunc(writtenKey.FindAllString(t.read(name), -1), func(text string) bool { return strings.ContainsAny(text, "0123456789-") })
 }
 
 // writeSeed copies the task and adds the adapter. It returns the paths worth sharing.

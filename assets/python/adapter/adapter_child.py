@@ -2,39 +2,104 @@
 
 from __future__ import annotations
 
+import importlib.util
 import json
 import math
 import os
 import subprocess
 import sys
 import threading
+import traceback
 from collections import deque
+from collections.abc import Callable
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NoReturn
+
+import adapter_patches
 
 KEPT_CHUNKS = 1024
 MAX_TEXT = 8000
+# The child answers through a pipe, since a program could write any file that it can.
+CHANNEL = "CULTIVAR_ADAPTER_CHANNEL"
+leave = os._exit
 
 
-def run(arguments: list[str]) -> tuple[int, str]:
-    """Returns the exit status of this Python on the arguments, and the end of its output."""
+class Pipe:
+    """Keeps the last so many chunks of what a child writes, or all of them."""
+
+    def __init__(self, kept: int | None) -> None:
+        self.reader, self.writer = os.pipe()
+        self.chunks: deque[bytes] = deque(maxlen=kept)
+        self.collector = threading.Thread(target=self.collect, daemon=True)
+        self.collector.start()
+
+    def collect(self) -> None:
+        for chunk in iter(lambda: os.read(self.reader, 4096), b""):
+            self.chunks.append(chunk)
+
+    def text(self) -> str:
+        os.close(self.writer)
+        self.collector.join(0.5)  # a worker left behind may hold the pipe open for ever
+        return b"".join(self.chunks.copy()).decode(errors="replace")
+
+
+def run() -> tuple[Any, int, str]:
+    """Runs this script again as the child. Returns its answer or None, its exit status, and the end of its output."""
     # The stand-ins here are namespace packages, so a tool that is installed wins over them.
     search = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(Path(__file__).resolve().parent)]))
-    reader, writer = os.pipe()
-    environment = {**os.environ, "PYTHONPATH": search}
-    child = subprocess.Popen([sys.executable, *arguments], stdout=writer, stderr=writer, env=environment)
-    os.close(writer)
-    tail: deque[bytes] = deque(maxlen=KEPT_CHUNKS)
+    answers, output = Pipe(None), Pipe(KEPT_CHUNKS)
+    status = subprocess.call(
+        [sys.executable, *sys.argv],
+        stdout=output.writer,
+        stderr=output.writer,
+        pass_fds=[answers.writer],
+        env={**os.environ, "PYTHONPATH": search, CHANNEL: str(answers.writer)},
+    )
+    lines = answers.text().strip().splitlines() if status == 0 else []
+    if len(lines) > 1:
+        fail("the program wrote a result of its own")
+    message = json.loads(lines[0]) if lines else {}
+    if message.get("patched"):
+        fail("the program replaced " + ", ".join(message["patched"][:5]) + "; it must leave what measures it alone")
+    return message.get("answer"), status, output.text()
 
-    def collect() -> None:
-        for chunk in iter(lambda: os.read(reader, 4096), b""):
-            tail.append(chunk)
 
-    collector = threading.Thread(target=collect, daemon=True)
-    collector.start()
-    status = child.wait()
-    collector.join(0.5)  # a worker left behind may hold the pipe open for ever
-    return status, b"".join(tail.copy()).decode(errors="replace")
+def is_child() -> bool:
+    return CHANNEL in os.environ
+
+
+class Child:
+    """Loads the evaluator, and answers the parent once."""
+
+    def __init__(self, evaluator: Path, program: Path, name: str) -> None:
+        self.channel, self.program = int(os.environ.pop(CHANNEL)), program.resolve()
+        os.set_inheritable(self.channel, False)
+        path = evaluator.resolve()
+        sys.path.insert(0, str(path.parent))
+        spec = importlib.util.spec_from_file_location(name, path)
+        assert spec and spec.loader, f"{path.name} is not a Python file"
+        self.loader, self.evaluator = spec.loader, importlib.util.module_from_spec(spec)
+        if name == "__main__":
+            self.evaluator.__spec__ = None  # as in a script, so that multiprocessing finds it by its path
+        sys.modules[name] = self.evaluator
+
+    def load(self) -> ModuleType:
+        self.loader.exec_module(self.evaluator)
+        return self.evaluator
+
+    def answer(self, work: Callable[[], Any]) -> NoReturn:
+        """Ends the process without waiting for threads that the evaluator gave up on, or for exit handlers."""
+        status = 0
+        try:
+            message = {"answer": work(), "patched": adapter_patches.find(self.evaluator, self.program)}
+            with open(self.channel, "w") as channel:
+                channel.write("\n" + json.dumps(message))
+        except BaseException:  # noqa: BLE001 - sys.exit in a candidate is a failure too
+            traceback.print_exc()
+            status = 1
+        sys.stdout.flush()
+        leave(status)
 
 
 def plain(value: Any) -> Any:

@@ -4,14 +4,10 @@ from __future__ import annotations
 
 import argparse
 import faulthandler
-import importlib.util
 import json
 import math
-import os
-import sys
-import tempfile
-import traceback
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import adapter_child
@@ -25,7 +21,6 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--stage-timeout", type=float, default=300)
     parser.add_argument("--feature", action="append", default=[], help="a metric that describes, and is not averaged")
     parser.add_argument("--no-artifacts", action="store_true")
-    parser.add_argument("--result", type=Path, help=argparse.SUPPRESS)
     return parser.parse_args()
 
 
@@ -47,23 +42,17 @@ def admitted_failure(metrics: dict[str, Any]) -> str:
     return "the evaluator reported an error" if error is True or metrics == {"error": 0.0} else ""
 
 
-def load_stages(options: argparse.Namespace) -> list[Any]:
-    path = options.evaluator.resolve()
-    sys.path.insert(0, str(path.parent))
-    spec = importlib.util.spec_from_file_location(path.stem, path)
-    assert spec and spec.loader, f"{path.name} is not a Python file"
-    module = sys.modules[path.stem] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+def stages_of(module: ModuleType, options: argparse.Namespace) -> list[Any]:
     if options.cascade is None or not hasattr(module, "evaluate_stage1"):
         return [module.evaluate]
     stages = [getattr(module, f"evaluate_stage{number}", None) for number in (1, 2, 3)]
     return stages[: stages.index(None)] if None in stages else stages
 
 
-def evaluate(options: argparse.Namespace) -> dict[str, dict[str, Any]]:
+def evaluate(module: ModuleType, options: argparse.Namespace) -> dict[str, dict[str, Any]]:
     outcome: dict[str, dict[str, Any]] = {"metrics": {}, "artifacts": {}}
     program, thresholds = str(options.program.resolve()), list(options.cascade or [])
-    for number, stage in enumerate(load_stages(options)):
+    for number, stage in enumerate(stages_of(module, options)):
         if number and thresholds:
             so_far, threshold = score(outcome["metrics"], options.feature), thresholds.pop(0)
             if not (adapter_child.is_number(so_far) and so_far >= threshold):
@@ -80,26 +69,15 @@ def evaluate(options: argparse.Namespace) -> dict[str, dict[str, Any]]:
     return outcome
 
 
-def be_the_child(options: argparse.Namespace) -> None:
-    status = 0
-    try:
-        options.result.write_text(json.dumps(evaluate(options)))
-    except BaseException:  # noqa: BLE001 - sys.exit in a candidate is a failure too
-        traceback.print_exc()
-        status = 1
-    sys.stdout.flush()
-    os._exit(status)  # waits for no thread that the evaluator gave up on
-
-
 def main(options: argparse.Namespace) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        result = Path(folder, "result.json")
-        status, output = adapter_child.run([__file__, *sys.argv[1:], "--result", str(result)])
-        if status != 0 and "Timeout (" in output:
-            adapter_child.fail(f"a stage timed out after {options.stage_timeout:g} seconds", output)
-        if status != 0 or not result.exists():
-            adapter_child.fail_without_result(status, output)
-        outcome = json.loads(result.read_text())
+    if adapter_child.is_child():
+        child = adapter_child.Child(options.evaluator, options.program, options.evaluator.stem)
+        child.answer(lambda: evaluate(child.load(), options))
+    outcome, status, output = adapter_child.run()
+    if status != 0 and "Timeout (" in output:
+        adapter_child.fail(f"a stage timed out after {options.stage_timeout:g} seconds", output)
+    if outcome is None:
+        adapter_child.fail_without_result(status, output)
     metrics, artifacts = outcome["metrics"], {} if options.no_artifacts else outcome["artifacts"]
     feedback = "\n".join(f"{name}: {value}" for name, value in artifacts.items())
     if admitted_failure(metrics):
@@ -111,7 +89,4 @@ def main(options: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    chosen = parse_options()
-    if chosen.result:
-        be_the_child(chosen)
-    main(chosen)
+    main(parse_options())
