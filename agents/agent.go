@@ -37,6 +37,9 @@ func (e Environment) getenv(name string) string {
 
 // Agent makes calls. It is safe for concurrent use, and holds nothing that needs closing.
 type Agent struct {
+	// OnCall, if it is set before the first call, is told of each that used tokens, however it ended.
+	OnCall func(Reply)
+
 	config  Config
 	env     Environment
 	keyring []string // the variables whose keys are in the keyring
@@ -44,6 +47,7 @@ type Agent struct {
 	inUse   sync.Map // the IDs of the conversations that calls are writing
 
 	started       sync.Map // the names of the programs that have begun a conversation
+	smallest      sync.Map // by Label, the tokens of the shortest request in a program's latest new conversation
 	refusedFields sync.Map // of refusedField
 
 	preparing chan struct{}   // a lock on prepared that can be given up waiting for
@@ -83,6 +87,9 @@ func (a *Agent) Call(ctx context.Context, request Request) (Reply, error) {
 	}
 	reply := c.snapshot()
 	reply.Duration = max(0, time.Since(started)-reply.Waited)
+	if a.OnCall != nil && reply.Usage.Tokens() > 0 {
+		a.OnCall(reply)
+	}
 	return reply, c.explain(err)
 }
 

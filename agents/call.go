@@ -29,6 +29,7 @@ type call struct {
 	earlier      []Turn // nil until they are needed
 	refused      []Turn // this call's attempts so far
 	interrupted  bool   // a program had begun the work when its provider failed
+	breaks       int    // how many replies of an endpoint broke off
 	reply        Reply
 	abort        context.CancelCauseFunc // ends the current attempt
 
@@ -129,7 +130,7 @@ func (c *call) accept(answer string) (fault, err error) {
 
 // ask makes one attempt, within the timeout and the allowance.
 func (c *call) ask(ctx context.Context, prompt string) (string, error) {
-	if err := c.meter.admit(c.Allowance, estimateTokens(len(prompt))); err != nil {
+	if err := c.meter.admit(c.Allowance, estimateUsage(len(prompt), 0)); err != nil {
 		return "", err
 	}
 	timeout := cmp.Or(max(c.Timeout, 0), defaultTimeout)
@@ -138,11 +139,15 @@ func (c *call) ask(ctx context.Context, prompt string) (string, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, failed("no complete reply within the timeout of %v", timeout))
 	defer cancel()
 
+	keys := c.watchKeys(ctx)
 	answer, err := c.backend.ask(ctx, c, prompt)
 	c.flushText()
 	c.meter.settle()
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
+	}
+	if leak := keys.blank(); leak != nil {
+		err = cmp.Or[error](err, failed("the agent wrote a key into a file, and it cannot be removed: %v", leak))
 	}
 	return answer, err
 }

@@ -59,7 +59,11 @@ func TestFailuresAreClassified(t *testing.T) {
 		{Status: 429, Text: "insufficient_quota"}:                                agents.Fatal,
 		{Status: 429, Text: "switch to another auth method, or try again in 2s"}: agents.Unavailable,
 		{Status: 529}: agents.Unavailable,
-		{Status: 400, Text: "maximum context length is 401 tokens"}: agents.Failed,
+		{Status: 501}: agents.Fatal,
+		{Status: 413, Text: "rate_limit_exceeded"}:                             agents.Failed,
+		{Status: 429, Text: "Request too large: limit 30000, requested 41000"}: agents.Failed,
+		{Status: 500, Text: "the request exceeds the available context size"}:  agents.Failed,
+		{Status: 400, Text: "maximum context length is 401 tokens"}:            agents.Failed,
 	} {
 		f.answers(answer)
 		f.fail(agents.Request{Prompt: "hi", Patience: -1}, kind, answer.Text)
@@ -122,7 +126,7 @@ func TestNothingIsSentBeyondTheAllowance(t *testing.T) {
 			t.Errorf("%+v let a request through", allowance)
 		}
 	}
-	f.succeed(agents.Request{Prompt: "word", Allowance: agents.Allowance{Tokens: 2001}})
+	f.succeed(agents.Request{Prompt: "word", Allowance: agents.Allowance{Tokens: 2002}})
 	if !strings.Contains(f.lastCall().Body, `"max_tokens":2000`) {
 		t.Errorf("sent %s", f.lastCall().Body)
 	}
@@ -135,6 +139,23 @@ func TestKeySplitOverChunksIsRedacted(t *testing.T) {
 	want := []agents.Event{{Kind: agents.EventText, Text: "the key is [redacted]"}, {Kind: agents.EventText, Text: "and that is all"}}
 	if !slices.Equal(f.events, want) || strings.Contains(reply.Text+reply.Raw, fakeKey) {
 		t.Errorf("events %v, reply %+v", f.events, reply)
+	}
+}
+
+func TestKeysThatAnAgentWritesAreBlanked(t *testing.T) {
+	const key = "fake-key-of-a-realistic-length"
+	f, dir := shell(t, `mkdir -p lib; echo "a $OPENAI_API_KEY b" >lib/new.py; echo more >>own.py`), t.TempDir()
+	f.env.Env = append(f.env.Env, "OPENAI_API_KEY="+key)
+	f.open(f.agent.Config())
+	f.succeed(agents.Request{Prompt: "hi", Dir: dir})
+	if got := content(dir, "lib/new.py"); got != "a "+strings.Repeat("x", len(key))+" b\n" || !f.reported(agents.EventNotice, "lib/new.py") {
+		t.Errorf("got %q and %v", got, f.events)
+	}
+	f.write(filepath.Join(dir, "own.py"), key)
+	f.must(os.Chtimes(filepath.Join(dir, "own.py"), time.Time{}, time.Now().Add(-time.Hour)))
+	f.succeed(agents.Request{Prompt: "hi", Dir: dir, Files: []string{"own.py"}})
+	if got := content(dir, "own.py"); got != key+"more\n" {
+		t.Errorf("the user's own key became %q", got)
 	}
 }
 

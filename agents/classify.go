@@ -15,6 +15,7 @@ var (
 	noCredit     = regexp.MustCompile(`(?i)insufficient[_ ](quota|credit|balance|funds)|credit balance is too low`)
 	badKey       = regexp.MustCompile(`(?i)(invalid|incorrect|missing)[_ ](x-)?api[_ -]?key|api[_ ]key (is )?(not valid|invalid|missing|expired)|not logged in|please (run /login|log ?in|sign in)|set an auth method|invalid auth method|no auth type|authentication failed|manual authorization is required|(refresh|oauth|access) token.{0,30}(expired|revoked|already used)|missing environment variable|must specify the \w+_API_KEY`)
 	unknownModel = regexp.MustCompile(`(?i)model[_ ]?not[_ ]?found|(unknown|invalid|no such) model|\bmodels?\b.{0,80}(not found|does not exist|may not exist)|not a valid model|model is required|provide a model`)
+	tooLarge     = regexp.MustCompile(`(?i)request too large|context[_ ](length|size|window)|prompt is too long`)
 	rateLimit    = regexp.MustCompile(`(?i)rate[_ -]?limit|too many requests|resource[_ ]exhausted|(usage|session|weekly|your) limit|quota (exceeded|exhausted|will reset)|exhausted your|exceeded your current quota`)
 	outage       = regexp.MustCompile(`(?i)overloaded|service unavailable|internal server error|bad gateway|gateway time|high demand|connection (refused|reset|error|failed)|econnre(fused|set)|enotfound|eai_again|etimedout|fetch failed|(unable to|cannot) connect|error sending request|network is unreachable|database is locked`)
 	retryInText  = regexp.MustCompile(`(?i)(?:retry|try again|reset)[- ](?:in|after)[:" ]+((?:[\d.]+(?:ms|[hms]))+|[\d.]+)`)
@@ -32,6 +33,11 @@ func (c *call) classify(status int, message string) *Error {
 		failure.Remedy = "add credit to the provider's account"
 	case status == http.StatusUnauthorized || status == http.StatusForbidden || !transient && badKey.MatchString(message):
 		failure.Remedy = c.keyRemedy()
+	case status == http.StatusRequestEntityTooLarge || tooLarge.MatchString(message):
+		// Waiting does not help, though some providers send this as a rate limit or an outage.
+		failure.Kind, failure.Remedy = Failed, "shorten the prompt and the files that are shown, or choose a model that takes more"
+	case status == http.StatusMethodNotAllowed || status == http.StatusNotImplemented:
+		failure.Remedy = "check agent.base_url"
 	case status == http.StatusNotFound || unknownModel.MatchString(message):
 		failure.Remedy = "check the model's name in agent.model or the node"
 		if c.choice.BaseURL != "" {

@@ -50,7 +50,7 @@ func askCommand(ctx context.Context, c *call, prompt string) (string, error) {
 	c.sent(prompt)
 	exit, err := sandbox.Run(ctx, command)
 	c.emit(EventNotice, stderr.String())
-	text := strings.ToValidUTF8(strings.TrimSpace(answer.String()), "\uFFFD")
+	text := strings.ToValidUTF8(strings.TrimSpace(sandbox.WithoutColour(answer.String())), "\uFFFD")
 	switch {
 	case ctx.Err() != nil:
 		c.count(estimateUsage(len(prompt), answer.Len()))
@@ -58,7 +58,11 @@ func askCommand(ctx context.Context, c *call, prompt string) (string, error) {
 	case err != nil:
 		return "", fatal("", "cannot start the command: %v", err)
 	case !exit.OK():
-		return text, c.commandFailure(exit, stderr.String(), command.Policy)
+		failure := c.commandFailure(exit, stderr.String(), command.Policy)
+		if failure.Kind == Unavailable { // what it printed is no model's work
+			c.count(Usage{})
+		}
+		return text, failure
 	}
 	c.count(estimateUsage(len(prompt), answer.Len()))
 	c.joinRecorded()
@@ -77,7 +81,7 @@ func (c *call) commandFailure(exit sandbox.Exit, stderr string, policy sandbox.P
 		return &Error{Kind: Unavailable, Message: message, RetryAfter: retryAfterInText(stderr)}
 	}
 	// Only the last line is read: a traceback may mention anything.
-	failure := c.classify(0, stderr[strings.LastIndexByte(stderr, '\n')+1:])
+	failure := c.classify(0, sandbox.LastLine(stderr))
 	failure.Message = strings.TrimSpace(message + "\n" + sandbox.Explain(stderr, policy))
 	return failure
 }

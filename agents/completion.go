@@ -7,9 +7,15 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/goccy/go-json"
 )
+
+// lingering is how long a stream may stay open after its last event.
+const lingering = time.Second
+
+var errBrokenOff = &Error{Kind: Unavailable, Message: "the reply broke off"}
 
 // completion reads a chat completion, streamed or not.
 type completion struct {
@@ -23,17 +29,18 @@ type completion struct {
 	finish         string
 }
 
+// chatContent's fields are text for most endpoints, and lists of parts for some.
 type chatContent struct {
-	Content          string `json:"content"`
-	Reasoning        string `json:"reasoning"`
-	ReasoningContent string `json:"reasoning_content"`
+	Content          any `json:"content"`
+	Reasoning        any `json:"reasoning"`
+	ReasoningContent any `json:"reasoning_content"`
 }
 
 type chatChunk struct {
 	Choices []struct {
-		Delta        chatContent `json:"delta"`
-		Message      chatContent `json:"message"`
-		FinishReason string      `json:"finish_reason"`
+		Delta        *chatContent `json:"delta"`
+		Message      chatContent  `json:"message"`
+		FinishReason string       `json:"finish_reason"`
 	} `json:"choices"`
 	Usage *chatUsage `json:"usage"`
 	Error any        `json:"error"`
@@ -46,33 +53,42 @@ type chatUsage struct {
 	Details    struct {
 		Cached int `json:"cached_tokens"`
 	} `json:"prompt_tokens_details"`
-	Cost *float64 `json:"cost"`
+	Cost any `json:"cost"` // believed only if it is a number
 }
 
 func (p *completion) read(body io.Reader) error {
 	// Raw is the model's own text: the events around it are fifty times as long.
 	defer func() { p.call.keepRaw([]byte(p.text.String())) }()
 	lines := bufio.NewScanner(body)
-	lines.Buffer(make([]byte, 16<<10), maxAnswerBytes)
+	lines.Buffer(nil, maxAnswerBytes)
 	var other []byte // whatever is not an event
 	for lines.Scan() {
 		data, isEvent := bytes.CutPrefix(lines.Bytes(), []byte("data:"))
 		switch data = bytes.TrimSpace(data); {
-		case !isEvent && p.pieces == 0:
+		case len(data) == 0 || data[0] == ':':
+		case !isEvent:
 			other = append(other, data...)
-		case !isEvent || len(data) == 0:
 		case string(data) == "[DONE]":
 			p.finish = cmp.Or(p.finish, "stop")
+			p.drain(body)
+			return nil
 		default:
 			if err := p.take(data); err != nil {
 				return err
 			}
 		}
-		if len(other)+p.text.Len()+p.reasoningBytes > maxAnswerBytes {
+		if len(other)+p.outputBytes() > maxAnswerBytes {
 			return errTooLong
 		}
 	}
 	return p.end(lines.Err(), other)
+}
+
+// drain frees the connection for the next request, unless the server keeps it open.
+func (p *completion) drain(body io.Reader) {
+	abort := p.call.abort
+	defer time.AfterFunc(lingering, func() { abort(nil) }).Stop()
+	_, _ = io.Copy(io.Discard, body)
 }
 
 func (p *completion) end(err error, other []byte) error {
@@ -84,7 +100,7 @@ func (p *completion) end(err error, other []byte) error {
 	case err != nil:
 		return connectionFailure(err)
 	case p.pieces > 0:
-		return failed("the reply ended before it was complete")
+		return errBrokenOff
 	}
 	return p.take(other)
 }
@@ -92,46 +108,71 @@ func (p *completion) end(err error, other []byte) error {
 func (p *completion) take(data []byte) error {
 	var chunk chatChunk
 	if json.Unmarshal(data, &chunk) != nil {
+		if p.pieces > 0 {
+			return errBrokenOff
+		}
 		p.call.keepRaw(data)
 		return &Error{Kind: Failed, Message: "the answer is not a chat completion: " + quote(string(data)), Remedy: "check agent.base_url"}
 	}
 	if chunk.Error != nil {
 		return p.call.classify(0, string(data))
 	}
-	if p.pieces++; p.pieces == 1 {
+	if p.pieces++; len(chunk.Choices) > 0 {
+		choice := &chunk.Choices[0]
+		p.add(cmp.Or(choice.Delta, &choice.Message))
+		if p.finish = cmp.Or(choice.FinishReason, p.finish); p.finish == "error" {
+			return errBrokenOff
+		}
+	}
+	if p.count(chunk.Usage); p.outputBytes() > 0 {
 		p.call.endWait()
 	}
-	if len(chunk.Choices) > 0 {
-		choice := chunk.Choices[0]
-		content := cmp.Or(choice.Delta, choice.Message)
-		p.text.WriteString(content.Content)
-		p.call.stream(content.Content)
-		p.reasoningBytes += len(cmp.Or(content.Reasoning, content.ReasoningContent))
-		p.finish = cmp.Or(choice.FinishReason, p.finish)
-	}
-	p.count(chunk.Usage)
 	return nil
 }
 
+func (p *completion) add(content *chatContent) {
+	text := textOf(content.Content)
+	p.text.WriteString(text)
+	p.call.stream(text)
+	p.reasoningBytes += max(len(textOf(content.Reasoning)), len(textOf(content.ReasoningContent)))
+}
+
+func textOf(content any) string {
+	text, _ := content.(string)
+	parts, _ := content.([]any)
+	for _, part := range parts {
+		fields, _ := part.(object)
+		text += textOf(fields["text"])
+	}
+	return text
+}
+
+func (p *completion) outputBytes() int { return p.text.Len() + p.reasoningBytes }
+
+// count charges nothing until the model has written, since an outage may begin a stream too.
 func (p *completion) count(usage *chatUsage) {
-	if usage != nil && usage.Prompt+usage.Completion > 0 {
+	switch {
+	case usage != nil && usage.Prompt+usage.Completion > 0:
 		p.reported = true
-		if usage.Cost != nil {
-			p.call.bill(*usage.Cost)
+		if usd, isNumber := usage.Cost.(float64); isNumber {
+			p.call.bill(usd)
 		}
 		// Some endpoints count reasoning in the total alone.
 		output := max(usage.Completion, usage.Total-usage.Prompt)
 		p.call.count(Usage{Input: usage.Prompt, Cached: usage.Details.Cached, Output: output})
-	} else if !p.reported {
-		p.call.count(estimateUsage(p.promptBytes, p.text.Len()+p.reasoningBytes))
+	case !p.reported && (p.outputBytes() > 0 || p.finish != ""):
+		p.call.count(estimateUsage(p.promptBytes, p.outputBytes()))
 	}
 }
 
-// answer leaves out the thoughts that local reasoning models put first.
+// answer leaves out the thoughts that local reasoning models put first. Where the
+// server's template opens them, only the closing tag is seen, on a line of its own.
 func (p *completion) answer() string {
 	text := strings.TrimSpace(p.text.String())
 	if strings.HasPrefix(text, "<think>") {
 		_, text, _ = strings.Cut(text, "</think>")
+	} else if thoughts, rest, found := strings.Cut("\n"+text, "\n</think>\n"); found && !strings.Contains(thoughts, "<think>") {
+		text = rest
 	}
 	return strings.TrimSpace(text)
 }

@@ -255,15 +255,27 @@ func testGarbage(f *fixture, _ subject) {
 
 // testAllowance has a model that would go on spending for ever.
 func testAllowance(f *fixture, s subject) {
-	const allowed = 2500
+	const allowed = 3000
 	f.serve(func(agentstest.Call) agentstest.Answer {
 		if s.tools {
-			return agentstest.Answer{Run: fmt.Sprint("sleep 0.3; echo ", len(f.calls))}
+			return agentstest.Answer{Run: fmt.Sprint("sleep 1; echo ", len(f.calls))}
 		}
 		return agentstest.Answer{Text: strings.Repeat("more words\n", 20_000)}
 	})
-	reply := f.fail(agents.Request{Prompt: "hi", Dir: f.TempDir(), Allowance: agents.Allowance{Tokens: allowed}}, agents.Spent, "budget")
-	if tokens := reply.Usage.Tokens(); tokens < allowed || !s.estimates && tokens > 20*allowed || reply.USD == nil {
+	request := agents.Request{Prompt: "hi", Dir: f.TempDir(), Allowance: agents.Allowance{Tokens: allowed}}
+	reply := f.fail(request, agents.Spent, "budget")
+	// The server ignores the cap that an endpoint is sent, and a command cannot be told of one.
+	if tokens := reply.Usage.Tokens(); tokens < allowed/2 || s.tools && tokens > allowed || !s.estimates && tokens > 20*allowed || reply.USD == nil {
 		f.Errorf("it used %+v in %d requests", reply.Usage, len(f.seen()))
+	}
+	if !s.tools {
+		return
+	}
+	f.serve(agentstest.Say("hi"))
+	request.Allowance.Tokens = agentstest.InputTokens
+	for _, request.Conversation = range []*agents.Conversation{nil, reply.Conversation} {
+		if f.fail(request, agents.Spent, "budget"); len(f.seen()) > 0 {
+			f.Errorf("a request was sent that the allowance did not cover")
+		}
 	}
 }

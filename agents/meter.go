@@ -76,9 +76,9 @@ func (m *meter) knownCost(usage Usage) float64 {
 	return m.billed
 }
 
-// admit returns a Spent error unless the allowance has room for more input and some output.
-func (m *meter) admit(allowance Allowance, input int) error {
-	if m.room(allowance, input) > 0 {
+// admit returns a Spent error unless the allowance has room to spare after more usage.
+func (m *meter) admit(allowance Allowance, more Usage) error {
+	if m.room(allowance, more) > 0 {
 		return nil
 	}
 	return allowanceSpent()
@@ -92,9 +92,9 @@ func allowanceSpent() *Error {
 	}
 }
 
-// room is how many output tokens the allowance still pays for, after more input.
-func (m *meter) room(allowance Allowance, input int) int {
-	usage := m.settled.Add(m.current).Add(Usage{Input: input})
+// room is how many output tokens the allowance still pays for, after more usage.
+func (m *meter) room(allowance Allowance, more Usage) int {
+	usage := m.settled.Add(m.current).Add(more)
 	room := math.MaxInt32
 	if allowance.Tokens > 0 {
 		room = allowance.Tokens - usage.Tokens()
@@ -112,11 +112,14 @@ func (m *meter) room(allowance Allowance, input int) int {
 }
 
 // count reports what the current attempt has used so far, and ends it if that is too much.
-func (c *call) count(usage Usage) {
+func (c *call) count(usage Usage) { c.countAhead(usage, Usage{}) }
+
+// countAhead also ends the attempt if the allowance does not cover what it will use next.
+func (c *call) countAhead(usage, next Usage) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.meter.current = usage.sane()
-	if err := c.meter.admit(c.Allowance, 0); err != nil {
+	if err := c.meter.admit(c.Allowance, next); err != nil {
 		c.abort(err)
 	}
 }

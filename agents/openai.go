@@ -10,6 +10,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +21,11 @@ import (
 const (
 	defaultBaseURL = "https://api.openai.com/v1"
 	maxIdlePerHost = 64
+	// A prompt is admitted at the most that it is likely to cost: digits and Chinese take many tokens.
+	fewestBytesPerToken = 2
+	imageTokens         = 3000
+	// longestOutput is more tokens than models write in one reply.
+	longestOutput = 256_000
 )
 
 func init() {
@@ -52,46 +58,69 @@ func askEndpoint(ctx context.Context, c *call, prompt string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := c.meter.admit(c.Allowance, estimateTokens(promptBytes)); err != nil {
-		return "", err
+	room := c.meter.room(c.Allowance, Usage{Input: promptBytes/fewestBytesPerToken + len(c.Images)*imageTokens})
+	if room <= 0 {
+		return "", allowanceSpent()
 	}
 	c.sent(prompt)
-	limit, limitedByAllowance := c.outputLimit(promptBytes)
-	response, err := c.postChat(ctx, c.chatFields(messages, limit))
-	if err != nil {
-		if ctx.Err() != nil {
-			c.count(estimateUsage(promptBytes, 0)) // the provider may bill for what it was sent
-		}
-		return "", err
-	}
-	defer response.Body.Close()
 	completion := completion{call: c, promptBytes: promptBytes}
-	err = completion.read(response.Body)
-	answer := completion.answer()
-	switch {
-	case err != nil:
-		return answer, err
-	case completion.finish == "length" && limitedByAllowance:
-		return answer, allowanceSpent()
-	case completion.finish == "length":
-		return answer, &Error{Kind: Failed, Message: "the reply was cut off at its length limit", Remedy: "raise agent.max_output_tokens, or the model's context size"}
-	case answer == "":
-		return "", failed("the reply is empty (it ended with %q)", completion.finish)
+	response, err := c.postWithin(ctx, messages, room)
+	if err == nil {
+		defer response.Body.Close()
+		err = completion.read(response.Body)
 	}
-	c.joinRecorded()
-	return answer, nil
+	if ctx.Err() != nil && c.meter.current.Tokens() == 0 {
+		c.count(estimateUsage(promptBytes, 0)) // the provider may bill for what it was sent
+	}
+	answer := completion.answer()
+	if err != nil {
+		return answer, c.limitBreaks(err)
+	}
+	return answer, c.judgeEnding(answer, completion.finish, room)
 }
 
-// outputLimit is the cap to send with a request, or 0.
-func (c *call) outputLimit(promptBytes int) (tokens int, byAllowance bool) {
-	// Endpoints refuse a cap above the model's own, so a large allowance is enforced only while streaming.
-	const largestSafeCap = 8192
-	configured := c.agent.config.MaxOutputTokens
-	if room := c.meter.room(c.Allowance, estimateTokens(promptBytes)); room < cmp.Or(configured, largestSafeCap) {
-		return room, true
+// limitBreaks gives up on replies that keep breaking off, as long ones do behind some
+// proxies. Each is paid for, so waiting them out like an outage would cost without end.
+func (c *call) limitBreaks(err error) error {
+	if KindOf(err) != Unavailable || c.meter.current.Output == 0 {
+		return err
 	}
-	return configured, false
+	if c.breaks++; c.breaks < maxAttempts {
+		return err
+	}
+	return failed("%d replies in a row were cut short: %v", c.breaks, err)
 }
+
+func (c *call) judgeEnding(answer, finish string, room int) error {
+	switch {
+	case finish == "length" && c.meter.current.Output >= room/2: // the count may be an estimate
+		return allowanceSpent()
+	case finish == "length":
+		return &Error{Kind: Failed, Message: "the reply was cut off at its length limit", Remedy: "raise agent.max_output_tokens, or the model's context size"}
+	case finish == "content_filter":
+		return failed("the provider's content filter ended the reply")
+	case answer == "":
+		return failed("the reply is empty (it ended with %q)", finish)
+	}
+	c.joinRecorded()
+	return nil
+}
+
+// postWithin has the endpoint itself keep to the room that the allowance leaves, since
+// reasoning that is not streamed cannot be counted here until it has been paid for.
+func (c *call) postWithin(ctx context.Context, messages []chatMessage, room int) (*http.Response, error) {
+	configured := c.agent.config.MaxOutputTokens
+	if room < cmp.Or(configured, longestOutput) {
+		response, err := c.postChat(ctx, c.chatFields(messages, room))
+		// Endpoints refuse a cap above the model's own, and such a cap is not needed.
+		if err == nil || KindOf(err) == Unavailable || configured > 0 || !capRefused.MatchString(err.Error()) {
+			return response, err
+		}
+	}
+	return c.postChat(ctx, c.chatFields(messages, configured))
+}
+
+var capRefused = regexp.MustCompile(`(?i)max.{0,12}tokens|context|too large`)
 
 type object = map[string]any
 
@@ -168,7 +197,8 @@ func (c *call) send(ctx context.Context, method, path string, body []byte) (*htt
 	}
 	defer response.Body.Close()
 	text, _ := io.ReadAll(io.LimitReader(response.Body, maxRawBytes)) // the status is enough
-	failure := c.classify(response.StatusCode, fmt.Sprintf("%s answered %s: %s", request.URL.Host, response.Status, text))
+	oneLine := strings.Join(strings.Fields(string(text)), " ")
+	failure := c.classify(response.StatusCode, fmt.Sprintf("%s answered %s: %s", request.URL.Host, response.Status, oneLine))
 	failure.RetryAfter = max(failure.RetryAfter, parseRetryAfter(response.Header.Get("Retry-After")))
 	return nil, failure
 }

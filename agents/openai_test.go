@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"cultivar/agents"
 	"cultivar/agents/agentstest"
@@ -26,6 +27,7 @@ func canned(t testing.TB, body string) string {
 
 func TestEndpointDialects(t *testing.T) {
 	const hi = `data: {"choices":[{"delta":{"content":"hi"}}]}` + "\r\n\r\n"
+	guessed := agents.Usage{Input: 1, Output: 1, Estimated: true}
 	for _, c := range []struct {
 		body  string
 		kind  agents.Kind
@@ -35,12 +37,18 @@ func TestEndpointDialects(t *testing.T) {
 			body:  "{\n" + `"choices": [{"message": {"content": "<think>hm</think> hi"}, "finish_reason": "stop"}], "usage": {"prompt_tokens": 5, "completion_tokens": 2, "total_tokens": 9}}`,
 			usage: agents.Usage{Input: 5, Output: 4},
 		},
-		{body: ": keep-alive\n\n" + hi + "data:[DONE]", usage: agents.Usage{Input: 1, Output: 1, Estimated: true}},
+		{body: ": keep-alive\n\n" + hi + "data:[DONE]", usage: guessed},
 		{
 			body:  hi + `data: {"choices":[],"usage":{"prompt_tokens":9,"completion_tokens":-4,"prompt_tokens_details":{"cached_tokens":99}}}` + "\n\ndata: [DONE]\n",
 			usage: agents.Usage{Input: 9, Cached: 9},
 		},
-		{body: hi, kind: agents.Failed},
+		{body: `data: {"choices":[{"delta":{"content":[{"type":"thinking","thinking":[]},{"type":"text","text":"hi"}],"reasoning":{}}}]}` + "\ndata: [DONE]", usage: guessed},
+		{body: hi + `data: {"usage":{"prompt_tokens":5,"cost":{"total_cost":1}}}` + "\ndata: [DONE]", usage: agents.Usage{Input: 5}},
+		{body: ": waiting\n" + `{"choices":[{"message":{"content":"a draft\n</think>\nhi"}}], "usage": {"prompt_tokens": 5}}`, usage: agents.Usage{Input: 5}},
+		{body: hi, kind: agents.Unavailable},
+		{body: hi + `data: {"choi`, kind: agents.Unavailable},
+		{body: hi + `data: {"choices":[{"finish_reason":"error"}]}` + "\ndata: [DONE]", kind: agents.Unavailable},
+		{body: hi + `data: {"choices":[{"finish_reason":"content_filter"}]}`, kind: agents.Failed},
 		{body: hi + `data: {"choices":[{"finish_reason":"length"}]}`, kind: agents.Failed},
 		{body: hi + `data: {"error":{"code":502,"message":"upstream"}}`, kind: agents.Unavailable},
 		{body: "<html>a web page</html>", kind: agents.Failed},
@@ -52,6 +60,53 @@ func TestEndpointDialects(t *testing.T) {
 			t.Errorf("%s\ngave %+v, %v", c.body, reply, err)
 		}
 	}
+}
+
+func TestBrokenRepliesAreNotPaidForWithoutEnd(t *testing.T) {
+	const opening, outage = `data: {"choices":[{"delta":{"role":"assistant"}}]}` + "\n", `data: {"error":{"code":503}}`
+	const some = `data: {"choices":[{"delta":{"content":"some"}}]}` + "\n"
+	for body, paid := range map[string]int{some: 3, some + outage: 3, opening: 0, opening + outage: 0} {
+		f := newFixture(t, func(*fixture, string) agents.Config { return agents.Config{BaseURL: canned(t, body)} })
+		reply, err := f.call(agents.Request{Prompt: "x"})
+		if reply.Usage.Input != paid || (agents.KindOf(err) == agents.Failed) != (paid > 0) {
+			t.Errorf("%s\ngave %+v, %v", body, reply.Usage, err)
+		}
+	}
+	reply := shell(t, "echo try later; exit 75").fail(agents.Request{Prompt: "hi"}, agents.Unavailable, "75")
+	if reply.Usage.Tokens() > 0 {
+		t.Errorf("waiting for a command cost %+v", reply.Usage)
+	}
+}
+
+func TestStreamLeftOpenAfterItsEnd(t *testing.T) {
+	t.Parallel()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		_, _ = io.WriteString(w, `data: {"choices":[{"delta":{"content":"hi"}}]}`+"\n\ndata: [DONE]\n\n")
+		w.(http.Flusher).Flush()
+		<-r.Context().Done()
+	}))
+	defer server.Close()
+	f := newFixture(t, func(*fixture, string) agents.Config { return agents.Config{BaseURL: server.URL} })
+	if reply := f.succeed(agents.Request{Prompt: "x", Timeout: time.Minute}); reply.Duration >= time.Minute {
+		t.Error("it waited for the timeout")
+	}
+}
+
+func TestEndpointIsToldTheAllowanceUnlessItRefuses(t *testing.T) {
+	f := newFixture(t, endpoint)
+	request := agents.Request{Prompt: "hi", Allowance: agents.Allowance{Tokens: 50_001}}
+	f.answers(agentstest.Answer{Status: http.StatusBadRequest, Text: "max_tokens is too large: 50000"}, agentstest.Answer{Text: "hi"})
+	f.succeed(request)
+	f.succeed(request)
+	for i, capped := range []bool{true, false, true} {
+		if body := f.seen()[i].Body; strings.Contains(body, `"max_tokens":50000`) != capped {
+			t.Errorf("request %d is %s", i, body)
+		}
+	}
+	ownLimit := canned(t, `data: {"choices":[{"delta":{"content":"hi"},"finish_reason":"length"}]}`)
+	f.open(agents.Config{BaseURL: ownLimit})
+	f.fail(request, agents.Failed, "length limit")
 }
 
 func TestRefusedFieldsAreLeftOutFromThenOn(t *testing.T) {

@@ -96,6 +96,9 @@ func (c *call) runProgram(ctx context.Context, prompt string) (string, error) {
 	if prompt, err = s.fullPrompt(prompt); err != nil {
 		return "", err
 	}
+	if err := s.admit(prompt); err != nil {
+		return "", err
+	}
 	args, err := s.program.arguments(ctx, s)
 	if err != nil {
 		return "", err
@@ -107,6 +110,7 @@ func (c *call) runProgram(ctx context.Context, prompt string) (string, error) {
 	if c.interrupted = err != nil && (worked || c.interrupted); worked {
 		c.join(s.id)
 		c.conversation.Home, c.conversation.Model = c.homeName(), c.choice.Label()
+		s.learnSizes()
 		if s.program.handOverAlways {
 			s.warn("cannot copy the conversation to your own "+c.backend.Title, s.handOver(ctx))
 		}

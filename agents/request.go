@@ -72,6 +72,8 @@ type Conversation struct {
 	Home string `json:"home,omitempty"`
 	// Model is the Label of the choice that a program last used for it.
 	Model string `json:"model,omitempty"`
+	// Tokens is its length, as far as a program has shown it.
+	Tokens int `json:"tokens,omitempty"`
 }
 
 // Turn is a prompt and its answer.

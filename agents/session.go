@@ -39,6 +39,7 @@ type session struct {
 	reading  sync.Mutex // held while a line is read; guards the rest
 	id       string
 	answer   strings.Builder
+	working  bool   // the last thing that it did was to use a tool, so it will ask again
 	finished bool   // the program has said that it is done
 	failure  *Error // the latest that it reported
 	status   int    // the HTTP status of that failure, if its log gave one
@@ -113,10 +114,8 @@ func (s *session) exitFailure(exit sandbox.Exit, stderr string) *Error {
 	return failure
 }
 
-var colourCode = regexp.MustCompile(`\x1b\[[\d;]*m`)
-
 func (s *session) classifyExit(name string, exit sandbox.Exit, stderr string) *Error {
-	reason := cmp.Or(strings.TrimSpace(colourCode.ReplaceAllString(stderr, "")), "it gave no answer and no reason")
+	reason := cmp.Or(strings.TrimSpace(sandbox.WithoutColour(stderr)), "it gave no answer and no reason")
 	return s.classify(0, fmt.Sprintf("%s %v: %s", name, exit, reason))
 }
 
@@ -216,12 +215,14 @@ func (s *session) say(text string) {
 		s.abort(errTooLong)
 		return
 	}
+	s.working = false
 	s.answer.WriteString(text)
 	s.stream(text)
 }
 
 // useTool also forgets what was said so far: the answer is what follows the last tool.
 func (s *session) useTool(name string, arguments []byte) {
+	s.working = true
 	s.answer.Reset()
 	s.emit(EventTool, name+" "+string(arguments))
 }
@@ -231,30 +232,5 @@ func (s *session) giveUpIfUnavailable(failure *Error) {
 	if failure.Kind == Unavailable {
 		s.failure = failure
 		s.stop()
-	}
-}
-
-// tally holds usage by message, since programs repeat a message as it grows.
-type tally map[string]Usage
-
-func (t tally) sum() (sum Usage) {
-	for _, usage := range t {
-		sum = sum.Add(usage.sane())
-	}
-	return sum
-}
-
-// usage is the fullest of the three accounts.
-func (s *session) usage() Usage {
-	return slices.MaxFunc([]Usage{s.total, s.logged.sum(), s.streamed.sum()}, func(a, b Usage) int { return a.Tokens() - b.Tokens() })
-}
-
-func (s *session) report() {
-	if s.cost > 0 {
-		s.bill(s.cost)
-	}
-	if usage := s.usage(); usage.Tokens() > 0 {
-		s.endWait()
-		s.count(usage)
 	}
 }

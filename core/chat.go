@@ -5,14 +5,10 @@ import (
 	"fmt"
 	"os/exec"
 
-	"cultivar/agents"
 	"cultivar/core/lab"
 	"cultivar/core/project"
 	"cultivar/core/store"
 )
-
-// OpenAgent returns the project's agent, for calls outside a run.
-func OpenAgent(p *project.Project) (*agents.Agent, error) { return lab.OpenAgent(p) }
 
 // Chat returns the command that reopens an experiment's last conversation in the
 // user's own terminal. It first has confirm accept any warning about the folder.
@@ -48,6 +44,7 @@ func Chat(p *project.Project, run, seq int, confirm func(warning string) error) 
 	if err != nil {
 		return nil, err
 	}
+	noteOutside(p, outsideCall{Model: conversation.Model}) // the user's own program runs it, unmetered
 	command := exec.Command(terminal.Args[0], terminal.Args[1:]...)
 	command.Dir = terminal.Dir
 	command.Env = append(command.Environ(), terminal.Env...)

@@ -96,6 +96,9 @@ func (s *setup) describe(spent store.Run) (lines []string) {
 	}
 	if unpriced := s.unpriced(); s.Paid && len(unpriced) > 0 {
 		lines = append(lines, `Cost: unknown, as no price is set for `+strings.Join(unpriced, ", ")+".")
+		if s.budget.USD > 0 {
+			lines = append(lines, `The ceiling in dollars holds only if the provider reports its costs; set "agent.price" to be sure.`)
+		}
 	}
 	return lines
 }

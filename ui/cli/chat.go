@@ -34,6 +34,7 @@ func (k chatCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	c.say("What you say now is billed to your account, and no budget limits it.")
 	// Ctrl-C belongs to the agent's program now.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
 	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr

@@ -36,6 +36,8 @@ type standing struct {
 	USD       *float64 `json:"usd"` // null if the cost of any call is unknown
 	Seconds   float64  `json:"seconds"`
 	Holdout   *float64 `json:"holdout"`
+
+	Outside core.Spending `json:"outside_runs"`
 }
 
 func (s statusCommand) Run(c *console) error {
@@ -43,7 +45,12 @@ func (s statusCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	outside, err := core.OutsideSpending(p)
+	if err != nil {
+		return err
+	}
 	if !s.JSON {
+		defer c.sayOutside(outside)
 		return c.summarize(p, 0, true)
 	}
 	view, err := readRun(p, 0)
@@ -53,7 +60,7 @@ func (s statusCommand) Run(c *console) error {
 	run := view.Run
 	result := standing{
 		State: run.State, Evaluations: run.Evaluations, Failed: run.Failures, Run: run.ID, Message: run.Message, Best: view.public,
-		CacheHits: run.CacheHits, Repeats: run.Repeats, Calls: run.Calls, Tokens: run.Tokens, Seconds: run.Elapsed.Seconds(),
+		CacheHits: run.CacheHits, Repeats: run.Repeats, Calls: run.Calls, Tokens: run.Tokens, Seconds: run.Elapsed.Seconds(), Outside: outside,
 	}
 	if run.Unpriced == 0 {
 		result.USD = &run.USD
@@ -64,6 +71,13 @@ func (s statusCommand) Run(c *console) error {
 	encoder := json.NewEncoder(c.out)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(result)
+}
+
+func (c *console) sayOutside(spent core.Spending) {
+	if spent.Calls > 0 {
+		cost := report.Cost(store.Run{Calls: spent.Calls, USD: spent.USD, Unpriced: spent.Unpriced})
+		c.say("Outside runs: %s, %s, cost %s.", report.Count(spent.Calls, "agent call"), report.Count(spent.Tokens, "token"), cost)
+	}
 }
 
 // runView is a run with the experiments that sum it up.
