@@ -158,9 +158,8 @@ func TestResultsAndFilesShareOneSelection(t *testing.T) {
 	d.tap("Files")
 	d.Until("the folder is selected", func() bool { return w.files.Dir() == w.project.Path(second.Dir) })
 	d.tap(filepath.Base(third.Dir))
-	if d.tap("Results"); w.selection() != third {
-		t.Errorf("%v is selected, want %s", w.selection(), third.ID)
-	}
+	d.Until("its experiment is selected", func() bool { return w.selection() == third })
+	d.tap("Results")
 	d.Until("Results has it", func() bool { return w.results.Selected() != nil && w.results.Selected().Seq == third.Seq })
 }
 

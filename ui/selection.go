@@ -2,9 +2,9 @@ package ui
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -35,18 +35,28 @@ func (w *workspace) selectedInResults(e *store.Experiment) {
 	w.console.Select(e.ID)
 }
 
+// selectedInFiles selects the newest experiment whose folder holds a file.
 func (w *workspace) selectedInFiles(name string) {
-	if w.state.Shown == nil {
+	shown := w.state.Shown
+	if w.revealed = true; shown == nil {
 		return
 	}
-	for _, e := range slices.Backward(w.state.Shown.Experiments) {
-		if e.Dir != "" && strings.HasPrefix(name, e.Dir) && (len(name) == len(e.Dir) || name[len(e.Dir)] == '/') {
-			w.results.Select(e.Seq)
-			w.selectedInResults(e)
-			break
+	w.finder.Load(func(ctx context.Context) (holder *store.Experiment, _ error) {
+		for e := range shown.All() {
+			if ctx.Err() != nil {
+				break
+			} else if e.Dir != "" && strings.HasPrefix(name+"/", e.Dir+"/") {
+				holder = e
+			}
 		}
-	}
-	w.revealed = true
+		return holder, nil
+	}, func(holder *store.Experiment, _ error) {
+		if holder != nil && w.state.Shown != nil && w.state.Shown.Run.ID == shown.Run.ID {
+			w.results.Select(holder.Seq)
+			w.selectedInResults(holder)
+			w.revealed = true
+		}
+	})
 }
 
 func (w *workspace) revealSelection() {

@@ -39,6 +39,7 @@ type workspace struct {
 	selected  int // an experiment's Seq in the run shown, or 0
 	// revealed is true if Files has caught up with the selection.
 	revealed bool
+	finder   style.Loader[*store.Experiment]
 
 	header   *header
 	rail     *rail
@@ -63,6 +64,7 @@ func newWorkspace(s *shell, p *project.Project) *workspace {
 			}
 		})
 	}
+	w.finder.Do = w.do
 	w.console, w.header, w.rail, w.banners = console.New(w.do), newHeader(w), newRail(w.showView), newBanners(w)
 	w.session = live.Open(p, style.Latest(w.do, w.setState), w.console.Add)
 	w.makeViews()

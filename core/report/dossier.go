@@ -102,7 +102,7 @@ func (d dossier) scores() document.Section {
 	var facts document.Facts
 	if d.Status == store.StatusScored {
 		facts.Add("Fitness", Exact(d.Fitness))
-		if parent := MainParent(d.snapshot, d.Experiment); parent != nil && parent.Status == store.StatusScored {
+		if parent := d.snapshot.At(MainParent(d.snapshot, d.Experiment)); parent != nil && parent.Status == store.StatusScored {
 			facts.Add("Against "+parent.ID, Gain(parent.Fitness, d.Fitness, d.snapshot.Run.Maximize))
 		}
 		facts.Add("Noise", noise(d.snapshot.Run))

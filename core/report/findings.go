@@ -38,7 +38,10 @@ func (a *author) formulas() document.Section {
 
 // steps is the best experiment's ancestry or, if it has none on record, the run's improvements.
 func (a *author) steps() (steps []*store.Experiment, ancestry bool) {
-	if steps = Path(a.Snapshot, a.Run.Best); len(steps) > 1 {
+	for _, seq := range Path(a.Snapshot, a.Run.Best) {
+		steps = append(steps, a.At(seq))
+	}
+	if len(steps) > 1 {
 		return steps, true
 	}
 	steps = nil

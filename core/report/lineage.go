@@ -4,24 +4,30 @@ import (
 	"slices"
 
 	"cultivar/core/store"
+	"cultivar/optimizers"
 )
 
-// MainParent returns the parent that an experiment is drawn under and compared
-// with: the fitter one, or nil if it has none.
-func MainParent(s *store.Snapshot, e *store.Experiment) (main *store.Experiment) {
+// MainParent returns the sequence number of the parent that an experiment is
+// drawn under and compared with: the fitter one, or 0 if it has none.
+func MainParent(s *store.Snapshot, e *store.Experiment) (main int) {
+	var scratch store.Experiment
+	var best optimizers.Score
 	for _, seq := range e.Parents {
-		parent := s.At(seq)
-		if parent != nil && seq < e.Seq && (main == nil || parent.Score(s.Run.Maximize).Better(main.Score(s.Run.Maximize))) {
-			main = parent
+		if seq < 1 || seq >= e.Seq {
+			continue
+		}
+		if score := s.Outline(seq, &scratch).Score(s.Run.Maximize); main == 0 || score.Better(best) {
+			main, best = seq, score
 		}
 	}
 	return main
 }
 
-// Path returns an experiment's line of main parents, from its root down to itself.
-func Path(s *store.Snapshot, seq int) (path []*store.Experiment) {
-	for e := s.At(seq); e != nil; e = MainParent(s, e) {
-		path = append(path, e)
+// Path returns the sequence numbers of an experiment's line of main parents, from its root down to itself.
+func Path(s *store.Snapshot, seq int) (path []int) {
+	var scratch store.Experiment
+	for e := s.Outline(seq, &scratch); e != nil; e = s.Outline(MainParent(s, e), &scratch) {
+		path = append(path, e.Seq)
 	}
 	slices.Reverse(path)
 	return path

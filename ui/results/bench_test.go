@@ -37,12 +37,15 @@ func BenchmarkReopen(b *testing.B) {
 				runtime.GC()
 				b.StartTimer()
 				start := reporttest.ProcessCPU()
-				s, err := read(record.Project.Root, func(reader *store.Reader) (*store.Snapshot, error) { return reader.Snapshot(1) })
+				reader, err := store.OpenReader(record.Project.Root)
+				record.Must(err)
+				s, err := reader.Follow(1).Poll()
 				record.Must(err)
 				r.SetSnapshot(s)
 				r.settle()
 				r.paintTree()
 				spent += reporttest.ProcessCPU() - start
+				record.Must(reader.Close())
 				if memory.Sys == 0 { // later rounds add windows of their own
 					runtime.ReadMemStats(&memory)
 				}

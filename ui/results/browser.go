@@ -105,11 +105,7 @@ func (b *browser) relist() {
 	if filter == nil && b.tree.Visible() {
 		return
 	}
-	b.lister.Run(func() (*listing, error) {
-		l := list(s, filter, order)
-		l.molecules = bestMolecules(s, l.rows)
-		return l, nil
-	}, func(l *listing, err error) {
+	b.lister.Run(func() (*listing, error) { return list(s, filter, order), nil }, func(l *listing, err error) {
 		if err != nil {
 			style.ShowError(b.view.options.Window, "Cannot list the experiments", err)
 			return
@@ -118,15 +114,15 @@ func (b *browser) relist() {
 		b.showcase.show(l.molecules)
 		if b.filter != nil {
 			b.tree.SetMatches(l.matches)
-			b.count.SetText(fmt.Sprintf("%s of %s", plot.Whole.Format(float64(len(l.rows))), report.Count(len(s.Experiments), "experiment")))
+			b.count.SetText(fmt.Sprintf("%s of %s", plot.Whole.Format(float64(len(l.rows))), report.Count(s.Len(), "experiment")))
 		}
 	})
 }
 
 // counted says so if the run keeps only some of what it tried.
 func counted(s *store.Snapshot) string {
-	text := report.Count(len(s.Experiments), "experiment")
-	if s.Run.Kind != "files" && s.Run.Evaluations > 2*len(s.Experiments) {
+	text := report.Count(s.Len(), "experiment")
+	if s.Run.Kind != "files" && s.Run.Evaluations > 2*s.Len() {
 		text += ", improvements only"
 	}
 	return text
@@ -157,7 +153,7 @@ func (b *browser) reveal() {
 // nextMatch selects the next experiment that the search found, best first.
 func (b *browser) nextMatch() {
 	if l := b.table.listing; b.filter != nil && len(l.rows) > 0 {
-		b.view.pick(l.rows[(l.rowOf(b.view.selected)+1)%len(l.rows)].Seq)
+		b.view.pick(int(l.rows[(l.rowOf(b.view.selected)+1)%len(l.rows)]))
 		b.tree.ZoomToSelected()
 	}
 }

@@ -3,7 +3,6 @@ package results
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -42,7 +41,7 @@ func (c *changes) show(e *evidence) {
 	c.shown = e
 	s, from := e.snapshot, e.snapshot.At(c.chosen)
 	if from == nil {
-		from = report.MainParent(s, e.Experiment)
+		from = s.At(report.MainParent(s, e.Experiment))
 	}
 	pair := [2]*store.Experiment{from, e.Experiment}
 	if pair == c.compared && e.Done() { // until then, an agent may be editing its files
@@ -84,7 +83,7 @@ func (c *changes) menu() []*fyne.MenuItem {
 	s := c.shown.snapshot
 	items := []*fyne.MenuItem{{Label: "Its parent", Checked: c.chosen == 0, Action: func() { c.compareWith(0) }}}
 	add := func(role string, seq int) {
-		if other := s.At(seq); other != nil && other != report.MainParent(s, c.shown.Experiment) && seq != c.shown.Seq {
+		if other := s.At(seq); other != nil && seq != report.MainParent(s, c.shown.Experiment) && seq != c.shown.Seq {
 			items = append(items, &fyne.MenuItem{Label: role + ", " + other.ID, Checked: c.chosen == seq, Action: func() { c.compareWith(seq) }})
 		}
 	}
@@ -102,10 +101,11 @@ func (c *changes) menu() []*fyne.MenuItem {
 
 func (c *changes) compareWithNamed(id string) {
 	s := c.shown.snapshot
-	index := slices.IndexFunc(s.Experiments, func(e *store.Experiment) bool { return strings.EqualFold(e.ID, strings.TrimSpace(id)) })
-	if index < 0 {
-		style.ShowError(c.view.options.Window, "Cannot compare", fmt.Errorf("this run has no experiment %q; give a name from the table, such as %s", id, c.shown.ID))
-		return
+	for e := range s.All() {
+		if strings.EqualFold(e.ID, strings.TrimSpace(id)) {
+			c.compareWith(e.Seq)
+			return
+		}
 	}
-	c.compareWith(index + 1)
+	style.ShowError(c.view.options.Window, "Cannot compare", fmt.Errorf("this run has no experiment %q; give a name from the table, such as %s", id, c.shown.ID))
 }

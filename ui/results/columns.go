@@ -2,9 +2,7 @@ package results
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
-	"strings"
 
 	"cultivar/core/report"
 	"cultivar/core/report/plot"
@@ -93,51 +91,14 @@ func fitnessKey(e *store.Experiment, maximize bool) sortKey {
 func columnsOf(s *store.Snapshot) []*column {
 	columns := []*column{nameColumn, fitnessColumn, statusColumn}
 	add := func(c *column, telling func(*store.Experiment) bool) {
-		if slices.ContainsFunc(s.Experiments, telling) {
+		if s.Find(telling) != 0 {
 			columns = append(columns, c)
 		}
 	}
 	add(searchColumn, func(e *store.Experiment) bool {
-		return e.Search != "" && e.Search != s.Experiments[len(s.Experiments)-1].Search
+		return e.Search != "" && e.Search != s.At(s.Len()).Search
 	})
 	add(ageColumn, func(e *store.Experiment) bool { return e.Generation > 0 })
 	add(verdictColumn, func(e *store.Experiment) bool { return e.Verdict != "" })
 	return append(columns, gistColumn)
-}
-
-// order is how the table is sorted.
-type order struct {
-	by       *column
-	reversed bool
-}
-
-// sort keeps experiments with no score last in both directions, and ties in the order proposed.
-func (o order) sort(rows []*store.Experiment, maximize bool) {
-	type keyed struct {
-		sortKey
-		e *store.Experiment
-	}
-	keys := make([]keyed, len(rows))
-	for i, e := range rows {
-		if keys[i].e = e; o.by.key == nil {
-			keys[i].text = o.by.text(e)
-		} else {
-			keys[i].sortKey = o.by.key(e, maximize)
-		}
-	}
-	sign := 1
-	if o.reversed {
-		sign = -1
-	}
-	slices.SortFunc(keys, func(a, b keyed) int {
-		if a.class != b.class {
-			return a.class - b.class
-		} else if a.number != b.number {
-			return sign * cmp.Compare(a.number, b.number)
-		}
-		return cmp.Or(sign*strings.Compare(a.text, b.text), a.e.Seq-b.e.Seq)
-	})
-	for i := range keys {
-		rows[i] = keys[i].e
-	}
 }

@@ -3,6 +3,7 @@ package results
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,7 +13,13 @@ import (
 )
 
 // filter passes the experiments that meet all its terms.
-type filter []func(*store.Experiment) bool
+type filter []term
+
+type term struct {
+	holds func(*store.Experiment) bool
+	// outlined is true if an experiment's outline is enough to tell.
+	outlined bool
+}
 
 var (
 	spacedOperator = regexp.MustCompile(`\s*([<>]=?|[!=]?=)\s*`)
@@ -21,24 +28,24 @@ var (
 
 // parseFilter reads words to look for, and comparisons such as fitness<1.
 func parseFilter(text string) (f filter) {
-	for _, term := range strings.Fields(spacedOperator.ReplaceAllString(strings.ToLower(text), "$1")) {
-		switch parts := comparison.FindStringSubmatch(term); {
+	for _, word := range strings.Fields(spacedOperator.ReplaceAllString(strings.ToLower(text), "$1")) {
+		switch parts := comparison.FindStringSubmatch(word); {
 		case parts == nil:
-			f = append(f, func(e *store.Experiment) bool { return mentions(e, term) })
+			f = append(f, term{holds: func(e *store.Experiment) bool { return mentions(e, word) }})
 		case parts[3] != "": // one that is still being typed hides nothing
-			f = append(f, compares(parts[1], parts[2], parts[3]))
+			_, _, field := valueOf(&store.Experiment{Status: store.StatusScored}, parts[1])
+			f = append(f, term{compares(parts[1], parts[2], parts[3]), field})
 		}
 	}
 	return f
 }
 
 func (f filter) passes(e *store.Experiment) bool {
-	for _, term := range f {
-		if !term(e) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(f, func(t term) bool { return !t.holds(e) })
+}
+
+func (f filter) readsDetails() bool {
+	return slices.ContainsFunc(f, func(t term) bool { return !t.outlined })
 }
 
 func mentions(e *store.Experiment, word string) bool {

@@ -11,7 +11,6 @@ import (
 	molecular "cultivar/core/candidates/molecule/picture"
 	"cultivar/core/report"
 	"cultivar/core/report/document"
-	"cultivar/core/report/figure"
 	"cultivar/core/report/plot"
 	"cultivar/core/report/skeleton"
 	"cultivar/core/store"
@@ -59,14 +58,6 @@ func newShowcase(pick func(seq int)) *showcase {
 	s.content = container.NewVScroll(style.Pad(style.Margin, style.Gap, s.grid))
 	s.content.Hide()
 	return s
-}
-
-func bestMolecules(s *store.Snapshot, among []*store.Experiment) []*store.Experiment {
-	if !report.HasMolecules(s.Run) {
-		return nil
-	}
-	ranked := figure.Ranked(among, s.Run.Maximize)
-	return ranked[:min(len(ranked), moleculesShown)]
 }
 
 func (s *showcase) show(best []*store.Experiment) {

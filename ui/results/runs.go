@@ -80,7 +80,7 @@ func (v *View) setOverlaid(run int, on bool) {
 		return
 	}
 	style.Go(v.options.Do, func() (*store.Snapshot, error) {
-		return read(root, func(r *store.Reader) (*store.Snapshot, error) { return r.Snapshot(run) })
+		return read(root, func(r *store.Reader) (*store.Snapshot, error) { return r.Follow(run).Poll() }) // its line needs only the outlines
 	}, func(s *store.Snapshot, err error) {
 		style.ShowError(v.options.Window, "Cannot read the run", err)
 		if err == nil && v.wanted[run] && v.snapshot.Run.ID == shown {

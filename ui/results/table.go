@@ -10,7 +10,6 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
-	"cultivar/core/report/figure"
 	"cultivar/core/store"
 	"cultivar/ui/charts"
 	"cultivar/ui/style"
@@ -21,33 +20,6 @@ const (
 	dotsWidth  = 28
 	maxColumns = 7
 )
-
-// listing is the experiments that pass the filter, in the table's order.
-type listing struct {
-	molecules []*store.Experiment // the best among the rows
-	snapshot  *store.Snapshot
-	rows      []*store.Experiment
-	matches   []bool // by Seq; nil if there is no filter
-	columns   []*column
-	ranking   figure.Ranking
-}
-
-func list(s *store.Snapshot, f filter, o order) *listing {
-	l := &listing{snapshot: s, rows: slices.Clone(s.Experiments), columns: columnsOf(s), ranking: figure.Rank(s)}
-	if f != nil {
-		l.matches = make([]bool, len(s.Experiments)+1)
-		l.rows = slices.DeleteFunc(l.rows, func(e *store.Experiment) bool {
-			l.matches[e.Seq] = f.passes(e)
-			return !l.matches[e.Seq]
-		})
-	}
-	o.sort(l.rows, s.Run.Maximize)
-	return l
-}
-
-func (l *listing) rowOf(seq int) int {
-	return slices.IndexFunc(l.rows, func(e *store.Experiment) bool { return e.Seq == seq })
-}
 
 // table shows a listing. Only the rows in view have widgets.
 type table struct {
@@ -66,7 +38,9 @@ func newTable(pick func(seq int), onSorted func()) *table {
 	t.head = container.New(cellLayout{t})
 	t.Length = func() int { return len(t.listing.rows) }
 	t.CreateItem = func() fyne.CanvasObject { return newRow(t) }
-	t.UpdateItem = func(index int, item fyne.CanvasObject) { item.(*row).show(t.listing.rows[index]) }
+	t.UpdateItem = func(index int, item fyne.CanvasObject) {
+		item.(*row).show(t.listing.snapshot.At(int(t.listing.rows[index])))
+	}
 	t.HideSeparators = true
 	t.ExtendBaseWidget(t)
 	t.content = style.Frame(style.Column(0, t.head, style.Rule()), nil, nil, nil, t)
@@ -74,11 +48,23 @@ func newTable(pick func(seq int), onSorted func()) *table {
 }
 
 func (t *table) show(l *listing) {
-	same := slices.Equal(l.columns, t.listing.columns)
-	if t.listing = l; !same {
+	old := t.listing
+	if t.listing = l; !slices.Equal(l.columns, old.columns) {
 		t.buildHead()
 	}
 	t.Refresh()
+	t.keepPlace(old)
+}
+
+// keepPlace holds the rows still under the reader's eye as others arrive above them.
+func (t *table) keepPlace(old *listing) {
+	const pitch = rowHeight + style.Tight
+	offset := t.GetScrollOffset()
+	if top := int(offset / pitch); offset > 0 && top < len(old.rows) && old.snapshot.Run.ID == t.listing.snapshot.Run.ID {
+		if row := t.listing.rowOf(int(old.rows[top])); row >= 0 && row != top {
+			t.ScrollToOffset(offset + float32(row-top)*pitch)
+		}
+	}
 }
 
 func (t *table) buildHead() {
@@ -123,7 +109,7 @@ func (t *table) TypedKey(key *fyne.KeyEvent) {
 	all, page := len(t.listing.rows), int(t.Size().Height/(rowHeight+style.Tight))
 	steps := map[fyne.KeyName]int{fyne.KeyUp: -1, fyne.KeyDown: 1, fyne.KeyPageUp: -page, fyne.KeyPageDown: page, fyne.KeyHome: -all, fyne.KeyEnd: all}
 	if step := steps[key.Name]; step != 0 && all > 0 {
-		t.pick(t.listing.rows[min(max(t.listing.rowOf(t.selected)+step, 0), all-1)].Seq)
+		t.pick(int(t.listing.rows[min(max(t.listing.rowOf(t.selected)+step, 0), all-1)]))
 	}
 }
 

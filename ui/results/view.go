@@ -120,7 +120,7 @@ func (v *View) leader() int {
 	if best := v.snapshot.Run.Best; best != 0 {
 		return best
 	}
-	return len(v.snapshot.Experiments)
+	return v.snapshot.Len()
 }
 
 // Selected returns the selected experiment, or nil.

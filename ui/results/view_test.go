@@ -140,8 +140,8 @@ func (r *rig) shows(view *style.CodeView, line string) {
 func (r *rig) rows() string {
 	r.settle()
 	var ids []string
-	for _, e := range r.browser.table.listing.rows {
-		ids = append(ids, strings.TrimPrefix(e.ID, "exp"))
+	for _, seq := range r.browser.table.listing.rows {
+		ids = append(ids, strings.TrimPrefix(r.snapshot.At(int(seq)).ID, "exp"))
 	}
 	return strings.Join(ids, " ")
 }

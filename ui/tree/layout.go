@@ -65,7 +65,7 @@ type layout struct {
 // near their parents as they can. A column is only as tall as its nodes need, which
 // keeps a long run a ribbon where a layout by subtrees would grow with its leaves.
 func arrange(s *store.Snapshot, collapsed map[int]bool) *layout {
-	l := &layout{Snapshot: s, nodes: make([]node, len(s.Experiments)+1), pitch: columnPitch}
+	l := &layout{Snapshot: s, nodes: make([]node, s.Len()+1), pitch: columnPitch}
 	l.link(collapsed)
 	top := float32(0)
 	for index, members := range l.group() {
@@ -74,22 +74,22 @@ func arrange(s *store.Snapshot, collapsed map[int]bool) *layout {
 		l.stack(b, top)
 		top, l.height, l.columns = b.bottom+bandGap, b.bottom, max(l.columns, b.first+int32(len(b.columns)))
 	}
-	for _, e := range report.Path(s, s.Run.Best) {
-		l.nodes[e.Seq].onPath = true
-		l.path = append(l.path, int32(e.Seq))
+	for _, seq := range report.Path(s, s.Run.Best) {
+		l.nodes[seq].onPath = true
+		l.path = append(l.path, int32(seq))
 	}
 	return l
 }
 
 func (l *layout) link(collapsed map[int]bool) {
 	ranking := figure.Rank(l.Snapshot)
-	for _, e := range l.Experiments {
+	for e := range l.Outlines() {
 		n := &l.nodes[e.Seq]
 		n.shade = ranking.Shade(e.Fitness)
-		if main := report.MainParent(l.Snapshot, e); main != nil {
-			parent := &l.nodes[main.Seq]
+		if main := report.MainParent(l.Snapshot, e); main != 0 {
+			parent := &l.nodes[main]
 			parent.children++
-			n.parent, n.column, n.hidden = int32(main.Seq), parent.column+1, parent.hidden || collapsed[main.Seq]
+			n.parent, n.column, n.hidden = int32(main), parent.column+1, parent.hidden || collapsed[main]
 		}
 	}
 	for _, n := range slices.Backward(l.nodes) {
@@ -102,13 +102,13 @@ func (l *layout) link(collapsed map[int]bool) {
 // group makes a band for each search, and returns the members of each. The baseline joins the first.
 func (l *layout) group() (members [][]int32) {
 	indexes := map[string]int32{}
-	for _, e := range l.Experiments {
+	for e := range l.Outlines() {
 		n, name := &l.nodes[e.Seq], e.Search
 		if n.hidden {
 			continue
 		}
-		if next := l.At(e.Seq + 1); e.Seq == l.Run.Baseline && next != nil {
-			name = next.Search
+		if e.Seq == l.Run.Baseline && e.Seq < l.Len() {
+			name = l.At(e.Seq + 1).Search
 		}
 		index, known := indexes[name]
 		if !known {

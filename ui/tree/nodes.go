@@ -35,7 +35,7 @@ func (p painter) opacity(seq int32) float32 {
 }
 
 func (p painter) pill(seq int32) {
-	e, box := p.layout.At(int(seq)), p.body(seq)
+	e, box := p.layout.Outline(int(seq), &p.scratch), p.body(seq)
 	ink, radius := faded(p.ink(e), p.opacity(seq)), box.Height()/2
 	if e.Status != store.StatusScored && radius > 2 {
 		p.scene.Outline(box, radius, 1.2, ink)
@@ -91,8 +91,8 @@ func (p painter) card(seq int32) {
 		p.scene.Outline(camera.Around(dot, 7*z), 7*z, 1.6*z, ink)
 	}
 	left, room := box.Min.X+28*z, box.Width()-36*z
-	name := camera.Font{Size: p.FontSize(11), Color: style.Tint(style.Muted, opacity)}
-	score := camera.Font{Size: p.FontSize(12.5), Color: style.Tint(style.Foreground, opacity), Style: fyne.TextStyle{Bold: true}}
+	name := camera.Font{Size: max(p.FontSize(11), 9.5), Color: style.Tint(style.Muted, opacity)}
+	score := camera.Font{Size: max(p.FontSize(12.5), 10.5), Color: style.Tint(style.Foreground, opacity), Style: fyne.TextStyle{Bold: true}}
 	outcome := report.Outcome(e)
 	if e.Status != store.StatusScored {
 		score.Color, score.Style.Bold = ink, false

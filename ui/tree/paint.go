@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"cultivar/core/report/plot"
+	"cultivar/core/store"
 	"cultivar/ui/camera"
 	"cultivar/ui/charts"
 	"cultivar/ui/style"
@@ -143,7 +144,7 @@ func (p painter) edges(visible int) {
 }
 
 func (p painter) otherParents(seq int32, width float32, ink color.NRGBA) {
-	for _, parent := range p.layout.At(int(seq)).Parents {
+	for _, parent := range p.layout.Outline(int(seq), &store.Experiment{}).Parents {
 		if int32(parent) != p.layout.nodes[seq].parent && p.layout.shows(parent) {
 			p.edge(int32(parent), seq, width, ink, true)
 		}
@@ -220,7 +221,7 @@ func (p painter) rings() {
 
 func (p painter) legend() {
 	const steps, step = 16, 4
-	if len(p.layout.Experiments) == 0 {
+	if p.layout.Len() == 0 {
 		return
 	}
 	box := camera.Box(style.Tight, p.Viewport.Height-24, 246, 20)

@@ -27,8 +27,9 @@ type Tree struct {
 	matches   []bool       // by Seq; nil if nothing is searched for
 	selected  int
 	hovered   int32
-	pivot     *float32 // where across the screen the wheel is zooming, while it does
-	revealing bool     // the selection is to be brought into view once it has a place
+	pivot     *float32         // where across the screen the wheel is zooming, while it does
+	scratch   store.Experiment // for outlines
+	revealing bool             // the selection is to be brought into view once it has a place
 }
 
 // New returns an empty tree.
@@ -109,9 +110,9 @@ func (t *Tree) ShowSelected() {
 		return
 	}
 	t.revealing = true
-	for _, e := range report.Path(t.snapshot, t.selected) {
-		if e.Seq != t.selected && t.collapsed[e.Seq] {
-			t.Toggle(e.Seq)
+	for _, seq := range report.Path(t.snapshot, t.selected) {
+		if seq != t.selected && t.collapsed[seq] {
+			t.Toggle(seq)
 		}
 	}
 	t.reveal()

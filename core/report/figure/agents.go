@@ -3,7 +3,6 @@ package figure
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"cultivar/core/report/plot"
 	"cultivar/core/store"
@@ -13,12 +12,12 @@ import (
 var Outcomes = []string{"supported", "refuted", "inconclusive", "not tested"}
 
 func hasVerdicts(s *store.Snapshot) bool {
-	return slices.ContainsFunc(s.Experiments, func(e *store.Experiment) bool { return e.Verdict != "" })
+	return s.Find(func(e *store.Experiment) bool { return e.Verdict != "" }) != 0
 }
 
 func verdicts(s Source) (*plot.Plot, error) {
 	counts := map[string]float64{}
-	for _, e := range s.Experiments {
+	for e := range s.Outlines() {
 		if e.Verdict != "" {
 			counts[e.Verdict]++
 		}
@@ -43,7 +42,7 @@ func spending(s Source) (*plot.Plot, error) {
 		p.Note = fmt.Sprintf("cost unknown for %d of %d calls", s.Run.Unpriced, s.Run.Calls)
 	}
 	total := staircase{maximize: true, steps: []plot.Point{{}}}
-	for _, e := range s.Experiments {
+	for e := range s.Outlines() {
 		if e.Done() {
 			total.offer(pointOf(e, s.Along.at(&s.Run, e), spent.at(&s.Run, e)))
 		}

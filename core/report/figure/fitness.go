@@ -29,7 +29,7 @@ func searchesOf(s *store.Snapshot, along Measure) (searches []*search) {
 			if current = named[name]; current == nil {
 				current = &search{name: name, best: staircase{maximize: s.Run.Maximize}, first: math.Inf(1)}
 				if searches == nil { // usually the only one
-					current.trials = make([]plot.Point, 0, len(s.Experiments))
+					current.trials = make([]plot.Point, 0, s.Len())
 				}
 				named[name], searches = current, append(searches, current)
 			}
@@ -42,7 +42,7 @@ func searchesOf(s *store.Snapshot, along Measure) (searches []*search) {
 		}
 		return current
 	}
-	for _, e := range s.Experiments {
+	for e := range s.Outlines() {
 		if e.Done() && !given(&s.Run, e) {
 			x := along.at(&s.Run, e)
 			find(e.Search, x).add(&s.Run, e, x)
@@ -100,7 +100,7 @@ func given(run *store.Run, e *store.Experiment) bool {
 
 // startingPoints are the scores that a run began with, and that still count.
 func startingPoints(s *store.Snapshot) (points []plot.Point) {
-	for _, e := range s.Experiments {
+	for e := range s.Outlines() {
 		if given(&s.Run, e) && contends(&s.Run, e) {
 			points = append(points, pointOf(e, 0, e.Fitness))
 		}

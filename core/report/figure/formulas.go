@@ -26,7 +26,7 @@ func hasFormulas(s *store.Snapshot) bool { return s.Run.Kind == "expression" }
 // with complexity as X and error as Y, and all the other formulas.
 func Simplest(s *store.Snapshot) (front, all []plot.Point) {
 	var best staircase
-	for _, e := range s.Experiments {
+	for e := range s.All() {
 		complexity, sized := e.Metrics["complexity"].(float64)
 		if miss, scored := e.Metrics["error"].(float64); sized && scored {
 			all = append(all, pointOf(e, complexity, miss))

@@ -37,7 +37,7 @@ func wavelengths(s Source) (*plot.Plot, error) {
 	doubted := plot.Layer{Name: "Out of the model's domain", Mark: plot.Rings, Ink: plot.Muted}
 	best := plot.Layer{Name: "Best", Mark: plot.Beads, Ink: 2}
 	end := max(1, s.Along.total(s.Run))
-	for _, e := range s.Experiments {
+	for e := range s.All() {
 		nm, metric := spectrum.Wavelength(e.Metrics)
 		if metric == spectrum.Absorption {
 			label = "Predicted absorption, nm"

@@ -16,12 +16,17 @@ const (
 
 // parallel draws parallel coordinates of experiments from all through the run, the best on top.
 func parallel(s Source) (*plot.Plot, error) {
-	scored := slices.DeleteFunc(slices.Clone(s.Experiments), func(e *store.Experiment) bool { return e.Status != store.StatusScored })
+	var scored []int
+	for e := range s.Outlines() {
+		if e.Status == store.StatusScored {
+			scored = append(scored, e.Seq)
+		}
+	}
 	names, shown := ParameterNames(s.Snapshot), s.shown()
 	if shown == nil {
 		return &plot.Plot{}, nil
 	}
-	ranking, drawn := Rank(s.Snapshot), slices.Clone(Spread(scored, maxStrands))
+	ranking, drawn := Rank(s.Snapshot), experiments(s.Snapshot, Spread(scored, maxStrands))
 	slices.SortStableFunc(drawn, func(a, b *store.Experiment) int {
 		return cmp.Compare(ranking.Shade(a.Fitness), ranking.Shade(b.Fitness))
 	})

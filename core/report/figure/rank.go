@@ -53,7 +53,7 @@ func (s *staircase) until(end float64) []plot.Point {
 // Progress is a run's best so far, one point for each improvement.
 func Progress(s *store.Snapshot, along Measure) []plot.Point {
 	best := staircase{maximize: s.Run.Maximize}
-	for _, e := range s.Experiments {
+	for e := range s.Outlines() {
 		if contends(&s.Run, e) {
 			best.offer(pointOf(e, along.at(&s.Run, e), e.Fitness))
 		}
@@ -70,8 +70,9 @@ type Ranking struct {
 // Rank samples a run's scores.
 func Rank(s *store.Snapshot) Ranking {
 	r := Ranking{maximize: s.Run.Maximize}
-	for _, e := range Spread(s.Experiments, 2048) {
-		if e.Status == store.StatusScored && !e.Infeasible {
+	var scratch store.Experiment
+	for i, count := 0, min(s.Len(), 2048); i < count; i++ {
+		if e := s.Outline(1+i*(s.Len()-1)/max(count-1, 1), &scratch); e.Status == store.StatusScored && !e.Infeasible {
 			r.sample = append(r.sample, e.Fitness)
 		}
 	}
@@ -103,4 +104,12 @@ func Spread[T any](items []T, limit int) []T {
 		chosen[i] = items[i*(len(items)-1)/(limit-1)]
 	}
 	return chosen
+}
+
+// experiments returns those with some sequence numbers.
+func experiments(s *store.Snapshot, seqs []int) (found []*store.Experiment) {
+	for _, seq := range seqs {
+		found = append(found, s.At(seq))
+	}
+	return found
 }

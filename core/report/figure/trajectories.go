@@ -15,22 +15,17 @@ const (
 
 func flies(e *store.Experiment) bool { return e.Operator == "flight" }
 
-func hasSwarm(s *store.Snapshot) bool {
-	return hasParameters(s) && slices.ContainsFunc(s.Experiments, flies)
-}
+func hasSwarm(s *store.Snapshot) bool { return hasParameters(s) && s.Find(flies) != 0 }
 
-// flights returns each particle's scored positions, in the swarm of an experiment or else the first one.
-func flights(s *store.Snapshot, of *store.Experiment) (flights [][]*store.Experiment) {
-	first := slices.IndexFunc(s.Experiments, func(e *store.Experiment) bool { return flies(e) && e.Search == of.Search })
-	if first < 0 {
-		first = slices.IndexFunc(s.Experiments, flies)
-	}
-	for _, e := range s.Experiments {
-		if first >= 0 && e.Search == s.Experiments[first].Search && e.Status == store.StatusScored && e.Slot < maxParticles {
+// flights returns each particle's scored experiments, in the swarm of an experiment or else the first one.
+func flights(s *store.Snapshot, of *store.Experiment) (flights [][]int) {
+	first := s.At(cmp.Or(s.Find(func(e *store.Experiment) bool { return flies(e) && e.Search == of.Search }), s.Find(flies)))
+	for e := range s.Outlines() {
+		if first != nil && e.Search == first.Search && e.Status == store.StatusScored && e.Slot < maxParticles {
 			for len(flights) <= e.Slot {
 				flights = append(flights, nil)
 			}
-			flights[e.Slot] = append(flights[e.Slot], e)
+			flights[e.Slot] = append(flights[e.Slot], e.Seq)
 		}
 	}
 	return flights
@@ -44,7 +39,7 @@ func trajectories(s Source) (*plot.Plot, error) {
 	drawn := []*store.Experiment{shown}
 	for _, flight := range flights(s.Snapshot, shown) {
 		early := min(len(flight), maxFlight/2) // it travels furthest at first
-		drawn = append(append(drawn, flight[:early]...), Spread(flight[early:], maxFlight/2)...)
+		drawn = append(drawn, experiments(s.Snapshot, slices.Concat(flight[:early], Spread(flight[early:], maxFlight/2)))...)
 	}
 	if len(drawn) > 1 && drawn[1].Search != shown.Search {
 		shown = slices.MinFunc(drawn[1:], func(a, b *store.Experiment) int {
