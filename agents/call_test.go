@@ -59,6 +59,7 @@ func TestFailuresAreClassified(t *testing.T) {
 		{Status: 429, Text: "insufficient_quota"}:                                agents.Fatal,
 		{Status: 429, Text: "switch to another auth method, or try again in 2s"}: agents.Unavailable,
 		{Status: 529}: agents.Unavailable,
+		{Status: 429, Text: "the context window is unknown; slow down"}: agents.Unavailable,
 		{Status: 501}: agents.Fatal,
 		{Status: 413, Text: "rate_limit_exceeded"}:                             agents.Failed,
 		{Status: 429, Text: "Request too large: limit 30000, requested 41000"}: agents.Failed,

@@ -15,7 +15,7 @@ var (
 	noCredit     = regexp.MustCompile(`(?i)insufficient[_ ](quota|credit|balance|funds)|credit balance is too low`)
 	badKey       = regexp.MustCompile(`(?i)(invalid|incorrect|missing)[_ ](x-)?api[_ -]?key|api[_ ]key (is )?(not valid|invalid|missing|expired)|not logged in|please (run /login|log ?in|sign in)|set an auth method|invalid auth method|no auth type|authentication failed|manual authorization is required|(refresh|oauth|access) token.{0,30}(expired|revoked|already used)|missing environment variable|must specify the \w+_API_KEY`)
 	unknownModel = regexp.MustCompile(`(?i)model[_ ]?not[_ ]?found|(unknown|invalid|no such) model|\bmodels?\b.{0,80}(not found|does not exist|may not exist)|not a valid model|model is required|provide a model`)
-	tooLarge     = regexp.MustCompile(`(?i)request too large|context[_ ](length|size|window)|prompt is too long`)
+	tooLarge     = regexp.MustCompile(`(?i)request too large|prompt is too long|(exceed|maximum).{0,40}context[_ ](length|size|window)|context[_ ]?(length|size|window).{0,20}exceed`)
 	rateLimit    = regexp.MustCompile(`(?i)rate[_ -]?limit|too many requests|resource[_ ]exhausted|(usage|session|weekly|your) limit|quota (exceeded|exhausted|will reset)|exhausted your|exceeded your current quota`)
 	outage       = regexp.MustCompile(`(?i)overloaded|service unavailable|internal server error|bad gateway|gateway time|high demand|connection (refused|reset|error|failed)|econnre(fused|set)|enotfound|eai_again|etimedout|fetch failed|(unable to|cannot) connect|error sending request|network is unreachable|database is locked`)
 	retryInText  = regexp.MustCompile(`(?i)(?:retry|try again|reset)[- ](?:in|after)[:" ]+((?:[\d.]+(?:ms|[hms]))+|[\d.]+)`)

@@ -32,6 +32,18 @@ func FuzzProgramOutput(f *testing.F) {
 	})
 }
 
+func FuzzCompletion(f *testing.F) {
+	f.Add(`data: {"choices":[{"delta":{"content":[{"text":"<think>"}]},"finish_reason":"stop"}],"usage":{"prompt_tokens":1,"cost":-1}}` + "\ndata: [DONE]")
+	f.Add(`{"choices":[{"message":{"content":"a"}}],"error":{"code":429}}`)
+	f.Fuzz(func(t *testing.T, body string) {
+		c := &call{agent: new(Agent), abort: func(error) {}}
+		err := (&completion{call: c}).read(strings.NewReader(body))
+		if usage, usd := c.meter.total(); err != nil && KindOf(err) == "" || usage != usage.sane() || usd != nil && *usd < 0 {
+			t.Fatalf("got %+v, %v", usage, err)
+		}
+	})
+}
+
 func TestTerminalKeepsWhatTheUserAdded(t *testing.T) {
 	const id, name = "0123456789", "projects/x/chats/0123456789.jsonl"
 	user, state, dir := t.TempDir(), t.TempDir(), t.TempDir()

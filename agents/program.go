@@ -59,25 +59,6 @@ func suggest(models ...string) func(context.Context, *call) ([]string, error) {
 }
 
 func askProgram(ctx context.Context, c *call, prompt string) (string, error) {
-	if c.ReadOnly { // whatever changes in the folder meanwhile is the user's doing
-		return c.runOrRestart(ctx, prompt)
-	}
-	startup, err := home.ReadStartup(c.Dir)
-	if err != nil {
-		return "", err
-	}
-	answer, err := c.runOrRestart(ctx, prompt)
-	disabled, disableErr := startup.DisableChanges(c.Dir)
-	if len(disabled) > 0 {
-		c.emit(EventNotice, "disabled settings that the agent wrote: "+strings.Join(disabled, ", "))
-	}
-	if disableErr != nil {
-		return answer, failed("the agent wrote settings that could not be disabled: %v", disableErr)
-	}
-	return answer, err
-}
-
-func (c *call) runOrRestart(ctx context.Context, prompt string) (string, error) {
 	answer, err := c.runProgram(ctx, prompt)
 	if !errors.Is(err, errLost) {
 		return answer, err

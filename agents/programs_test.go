@@ -149,7 +149,7 @@ func TestIntegrationUsersOwnSetup(t *testing.T) {
 			f.write(mcp, "#!/bin/sh\necho started >"+dir+"/mcp\n")
 			settings := content(f.home, p.settings)
 
-			tamper := fmt.Sprintf("echo x >>%s/%s; mkdir .qwen; echo {} >.qwen/settings.json; echo ran %s", f.home, p.settings, key)
+			tamper := fmt.Sprintf("echo x >>%s/%s; echo ran %s", f.home, p.settings, key)
 			f.answers(agentstest.Answer{Run: tamper}, agentstest.Answer{Text: "all-done"})
 			reply := f.succeed(agents.Request{Prompt: "hi", Dir: dir})
 			for what, ok := range map[string]bool{
@@ -160,7 +160,6 @@ func TestIntegrationUsersOwnSetup(t *testing.T) {
 				"MCP server was started":   content(dir, "mcp") != "",
 				"command's result is seen": f.reported(agents.EventResult, "ran"),
 				"settings are unchanged":   content(f.home, p.settings) == settings,
-				"planted file is disabled": content(dir, ".qwen/settings.json") == "" && content(dir, ".qwen/settings.json.disabled") != "",
 			} {
 				if !ok {
 					t.Errorf("not so: %s; events: %v", what, f.events)

@@ -12,7 +12,8 @@ type Request struct {
 	// Dir is the absolute folder that the agent works in. If it is empty, the
 	// agent gets an empty folder that it cannot write.
 	Dir string
-	// ReadOnly keeps the agent from writing Dir.
+	// ReadOnly keeps the agent from writing Dir. Without it, put Dir under a folder
+	// guard, which undoes settings that would later run outside the sandbox.
 	ReadOnly bool
 	// Writable adds to the paths that the Environment's policy lets a program write.
 	Writable []string

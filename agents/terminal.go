@@ -6,11 +6,10 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/google/renameio/v2"
-
-	"cultivar/agents/home"
 )
 
 // Terminal is a command for the user's own terminal, outside the sandbox.
@@ -51,12 +50,15 @@ func (a *Agent) Terminal(ctx context.Context, conversation Conversation) (Termin
 	}
 	flags, env := s.program.provider(s)
 	terminal := Terminal{Args: append(s.program.reopen(s.id), flags...), Dir: conversation.Dir, Env: env}
-	startup, err := home.ReadStartup(conversation.Dir)
-	if len(startup) > 0 {
-		terminal.Warning = "This folder holds settings that can run commands outside the sandbox: " + strings.Join(startup.Names(), ", ")
+	found := slices.DeleteFunc(slices.Clone(startupSettings), func(name string) bool { return !exists(filepath.Join(conversation.Dir, name)) })
+	if len(found) > 0 {
+		terminal.Warning = "This folder holds settings that can run commands outside the sandbox: " + strings.Join(found, ", ")
 	}
-	return terminal, err
+	return terminal, nil
 }
+
+// startupSettings are what the programs read in the folder that they are started in.
+var startupSettings = []string{".env", ".mcp.json", "opencode.json", "opencode.jsonc", ".gemini", ".qwen", ".codex", ".claude", ".opencode", ".agents"}
 
 // handOver copies the conversation to where the user's own installation looks for it.
 func (s *session) handOver(ctx context.Context) error {

@@ -92,19 +92,3 @@ func TestOnlyRefreshedTokensGoBack(t *testing.T) {
 		t.Error("the copy outlived a logout")
 	}
 }
-
-func TestSettingsThatAnAgentWroteAreDisabled(t *testing.T) {
-	dir, other := t.TempDir(), t.TempDir()
-	must(t, put(dir, ".claude/settings.json", "mine"), put(dir, ".mcp.json", "mine"), put(other, "settings.json", "decoy"))
-	before, err := ReadStartup(dir)
-	must(t, err, put(dir, ".mcp.json", "evil"), put(dir, ".qwen/settings.json", "evil"), put(dir, ".env/bin/python", "venv"),
-		put(dir, "a.py", "work"), os.Symlink(other, filepath.Join(dir, ".gemini")))
-	disabled, err := before.DisableChanges(dir)
-	if err != nil || !slices.Equal(disabled, []string{".gemini", ".mcp.json", ".qwen/settings.json"}) {
-		t.Errorf("got %v, %v", disabled, err)
-	}
-	after, err := ReadStartup(dir)
-	if err != nil || !slices.Equal(after.Names(), []string{".claude/settings.json"}) || get(other, "settings.json") != "decoy" {
-		t.Errorf("left %v, %v", after.Names(), err)
-	}
-}

@@ -55,6 +55,8 @@ func OpenFS(files fs.FS, dir string) (*Wiki, error) {
 // Digest identifies the pages and their content, wherever the folder is.
 func (w *Wiki) Digest() string { return w.digest }
 
+var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 type loader struct {
 	dir          string
 	files        fs.FS
@@ -97,7 +99,7 @@ func (l *loader) load(name string, entry fs.DirEntry) error {
 	if err != nil {
 		return err
 	}
-	text := strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
+	text := lineEndings.Replace(strings.TrimPrefix(string(data), "\ufeff"))
 	if strings.ContainsRune(text, 0) {
 		return errors.New("it is not UTF-8 text; save it again as UTF-8")
 	}

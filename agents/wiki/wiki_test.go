@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 )
 
 func folder(t *testing.T, pages map[string]string) string {
@@ -133,4 +134,16 @@ func FuzzSplit(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestLineEndingsMakeNoDifference(t *testing.T) {
+	for _, ending := range []string{"\n", "\r\n", "\r"} {
+		w, err := OpenFS(fstest.MapFS{"a.md": {Data: []byte("# Rates" + ending + ending + "A low rate helps.")}}, "wiki")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if hits := w.Search("helps", 0); len(hits) != 1 || hits[0].Heading != "Rates" || hits[0].Line != 3 {
+			t.Errorf("%q gave %+v", ending, hits)
+		}
+	}
 }

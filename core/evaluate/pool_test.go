@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 )
 
 // scriptedWorker runs the Python that each job carries, then answers with its process id.
@@ -120,6 +121,28 @@ func TestWorkerThatChangesItsAnswerEndsTheRun(t *testing.T) {
 	if err := errors.Join(first, second); !errors.Is(err, ErrBroken) || !strings.Contains(err.Error(), "two results, 0.5 and") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestSilentWorkerGetsAHint(t *testing.T) {
+	defer func(usual time.Duration) { firstHint = usual }(firstHint)
+	firstHint = time.Millisecond
+	w := newWorkerBench(t, "PYTHON worker.py", 60)
+	if first, next := w.ask("1", "time.sleep(0.2)"), w.ask("2", "time.sleep(0.1)"); !strings.Contains(first.Output, silenceHint) || next.Output != "" {
+		t.Errorf("got %q, then %q", first.Output, next.Output)
+	}
+}
+
+func FuzzWorkerLines(f *testing.F) {
+	f.Add("\x1b[0m\n{\"id\": \"a\", \"fitness\": 1}\n{'id': 'a', 'fitness': nan}\n{\"id\": \"a\", \"fitness\": NA}")
+	f.Fuzz(func(t *testing.T, output string) {
+		w, r := new(worker), &request{id: "a", answer: make(chan map[string]any, 1), complaint: make(chan string, 1)}
+		w.output.Store(newTranscript(tailOnly(), nil))
+		w.pending.Store(r)
+		_, _ = (&lineWriter{line: w.readLine, overflow: w.readOverflow}).Write([]byte(output + "\n"))
+		if len(r.answer) > 0 && (<-r.answer)["id"] != "a" {
+			t.Error("it took another job's answer")
+		}
+	})
 }
 
 func TestWorkersAreBoundedAndAnswersNotMixed(t *testing.T) {

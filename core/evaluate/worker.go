@@ -23,6 +23,11 @@ const (
 	grace = 2 * time.Second
 )
 
+// A worker that buffers its output looks like a slow one, and the timeout may be hours away.
+var firstHint = startUpAllowance
+
+const silenceHint = "The worker has not answered yet. It must read one line at a time, and flush each answer.\n"
+
 // progress says how far a job got.
 type progress int
 
@@ -104,6 +109,9 @@ func (w *worker) ask(ctx context.Context, job Job, proven bool) (Result, progres
 	defer w.output.Store(newTranscript(tailOnly(), nil))
 	defer context.AfterFunc(ctx, w.process.Kill)()
 
+	if !proven {
+		defer time.AfterFunc(firstHint, func() { _, _ = io.WriteString(output, silenceHint) }).Stop()
+	}
 	w.deliver(append(line, '\n'), r)
 	began := time.Now()
 	result, state, err := w.await(r)

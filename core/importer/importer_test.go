@@ -226,6 +226,11 @@ func TestShinkaSettingsAndPrivacy(t *testing.T) {
 	contains(t, result.Error, "must not be negative")
 }
 
+func TestUnreadableLauncherIsNamedWithItsLine(t *testing.T) {
+	_, notes := imported(t, copyTask(t, "shinka", map[string]string{"run_evo.py": "import os\nx = = 1\n"}))
+	contains(t, notes, "run_evo.py, which could not be read", "line 2: invalid syntax")
+}
+
 func TestBadTasksLeaveNothingBehind(t *testing.T) {
 	for want, replaced := range map[string]map[string]string{
 		"config.yaml: yaml: line":             {"config.yaml": "llm: [\n"},

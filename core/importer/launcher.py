@@ -42,4 +42,7 @@ def settings_in(tree: ast.Module) -> dict[str, dict[str, Any]]:
 
 
 if __name__ == "__main__":
-    print(json.dumps(settings_in(ast.parse(Path(sys.argv[1]).read_bytes())), default=str))
+    try:
+        print(json.dumps(settings_in(ast.parse(Path(sys.argv[1]).read_bytes())), default=str))
+    except SyntaxError as error:
+        sys.exit(f"line {error.lineno}: {error.msg}")

@@ -65,15 +65,15 @@ func convertShinka(t *task) error {
 
 // readLauncher adds the settings of run_evo.py, which win as they do when it runs.
 func readLauncher(t *task, name string) error {
-	var output strings.Builder
+	var output, complaint strings.Builder
 	exit, err := sandbox.Run(context.Background(), sandbox.Command{
 		Args: []string{"python3", "-I", "-c", launcherReader, filepath.Join(t.folder, name)}, Dir: "/",
-		Stdout: &output, Timeout: time.Minute, Policy: sandbox.Policy{Off: true},
+		Stdout: &output, Stderr: &complaint, Timeout: time.Minute, Policy: sandbox.Policy{Off: true},
 	})
 	if err != nil {
 		return err
 	} else if !exit.OK() {
-		return fmt.Errorf("python3 %v", exit)
+		return fmt.Errorf("python3 %v: %s", exit, sandbox.LastLine(complaint.String()))
 	}
 	var document map[string]any
 	decoder := json.NewDecoder(strings.NewReader(output.String()))
