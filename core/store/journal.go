@@ -4,6 +4,8 @@ import (
 	"github.com/goccy/go-json"
 )
 
+const recentRows = 256
+
 // Journal writes one run. After any error it must be dropped and its Writer closed.
 type Journal struct {
 	*Writer
@@ -15,6 +17,7 @@ type Journal struct {
 
 	checkpoints      []checkpoint // by name
 	unsaved, dropped []string     // since the last commit
+	recent           [recentRows]recentRow
 }
 
 // Create begins a new run. Its id is the next, unless the run already has a higher one.
@@ -78,40 +81,70 @@ func (j *Journal) NextSeq() int { return j.Run.Experiments + 1 }
 // Add records a new experiment, and gives it its Seq.
 func (j *Journal) Add(e *Experiment) error {
 	e.Seq = j.NextSeq()
-	row, err := encodeExperiment(j.Run.ID, e)
+	row, err := j.vouchFor(e)
 	if err != nil {
 		return err
 	}
 	j.Run.Experiments++
-	j.content.toggle(row.sum())
 	return j.write("INSERT INTO experiments VALUES (?, NULL, ?, ?, ?, ?, ?, ?)",
 		row.key, row.id, row.status, row.fitness, string(row.candidate), row.dir, string(row.details))
 }
 
-// Get returns one of the run's experiments.
-func (j *Journal) Get(seq int) (*Experiment, error) { return j.Experiment(j.Run.ID, seq) }
+// recentRow spares the table the many reads of an experiment that is under way.
+type recentRow struct {
+	experimentRow
+	decoded *Experiment // nil until it is asked for
+}
 
-// Update changes an experiment and returns it.
+func (j *Journal) row(seq int) (*recentRow, error) {
+	recent, wanted := &j.recent[uint(seq)%recentRows], key(j.Run.ID, seq)
+	if recent.key == wanted {
+		return recent, nil
+	}
+	err := j.eachRow(func(row experimentRow) error {
+		*recent = recentRow{experimentRow: row}
+		return nil
+	}, "key = ?", wanted)
+	if err == nil && recent.key != wanted {
+		err = ErrNotFound
+	}
+	return recent, err
+}
+
+// Get returns a copy of one of the run's experiments, whose maps and slices must not be changed.
+func (j *Journal) Get(seq int) (*Experiment, error) {
+	row, err := j.row(seq)
+	if err == nil && row.decoded == nil {
+		row.decoded, err = row.decode()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return new(*row.decoded), nil
+}
+
+// Update changes an experiment and returns it. change replaces maps and slices, and alters none.
 func (j *Journal) Update(seq int, change func(*Experiment)) (*Experiment, error) {
-	var e *Experiment
-	err := j.eachRow(func(old experimentRow) (err error) {
-		j.content.toggle(old.sum())
-		e, err = old.decode()
-		return err
-	}, "key = ?", key(j.Run.ID, seq))
+	e, err := j.Get(seq)
 	if err != nil {
 		return nil, err
-	} else if e == nil {
-		return nil, ErrNotFound
 	}
+	j.content.toggle(j.recent[seq%recentRows].sum())
 	change(e)
-	row, err := encodeExperiment(j.Run.ID, e)
+	row, err := j.vouchFor(e)
 	if err != nil {
 		return nil, err
 	}
-	j.content.toggle(row.sum())
 	return e, j.write("UPDATE experiments SET revision = ?, id = ?, status = ?, fitness = ?, candidate = ?, dir = ?, details = ? WHERE key = ?",
 		j.revision+1, row.id, row.status, row.fitness, string(row.candidate), row.dir, string(row.details), row.key)
+}
+
+// vouchFor takes an experiment's new row into the run's digest.
+func (j *Journal) vouchFor(e *Experiment) (experimentRow, error) {
+	row, err := encodeExperiment(j.Run.ID, e)
+	j.content.toggle(row.sum())
+	j.recent[e.Seq%recentRows] = recentRow{experimentRow: row}
+	return row, err
 }
 
 // AddNote adds to an experiment's evidence.
