@@ -9,8 +9,7 @@ programs="@google/gemini-cli@0.72.0 @qwen-code/qwen-code@0.24.4 @openai/codex@0.
 
 [ "$(cat "$tools/installed" 2>/dev/null)" = "$node $programs" ] && exit 0
 rm -rf "$tools"
-mkdir -p "$tools"
-micromamba create --quiet --yes --prefix "$tools/node" --channel conda-forge "$node"
+.ci/conda.sh agents/node "$node"
 # shellcheck disable=SC2086 # one word for each package
 PATH="$tools/node/bin:$PATH" npm install --prefix "$tools" --no-audit --no-fund --loglevel error $programs
 echo "$node $programs" >"$tools/installed"
