@@ -9,6 +9,7 @@ import (
 
 	"cultivar/core"
 	. "cultivar/core/coretest"
+	"cultivar/core/store"
 )
 
 const lowerByOne = `echo "value=$((value - 1))" > strategy.py; echo Done`
@@ -88,4 +89,24 @@ func TestBadCandidatesDoNotStopARun(t *testing.T) {
 	run := p.Run().Run
 	equal(t, "failures", run.Failures, 24)
 	equal(t, "tests of the evaluator", run.Repeats, 2)
+}
+
+func TestRunStaysFinishedIfItsWorkflowCannotGoOn(t *testing.T) {
+	p := countdown(t, 1, lower)
+	p.Run()
+	p.Set("n_cycles", 2).Set("workflow", json.RawMessage(Graph("start>other>end", "other evaluate")))
+	_, err := core.PlanRun(p.Project, false)
+	contains(t, fmt.Sprint(err), `node "next"`, "--new")
+	contains(t, p.Fail(), `node "next"`)
+	equal(t, "state", p.Snapshot().Run.State, store.Finished)
+}
+
+func TestBestKeepsUpWhenNoiseShrinksWithTheScore(t *testing.T) {
+	// Each candidate halves the value, and every other score is a tenth too high.
+	noisy := Files{"Branch_example/exp_example/score.sh": `echo >> "$ROOT/out/scores"; read -r value < answer.txt
+echo "Best metric: $((value + value * ($(wc -l < "$ROOT/out/scores") % 2) / 10))"`}
+	p := countdown(t, 1, `echo $((value / 2)) > value.txt`, noisy).Set("evaluator.deterministic", false).Set("n_cycles", 14)
+	if best := p.Run().Run.BestFitness; best > 200 {
+		t.Errorf("the best is stuck at %v", best)
+	}
 }

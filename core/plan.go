@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
 	"cultivar/core/lab"
 	"cultivar/core/project"
 	"cultivar/core/store"
@@ -58,42 +61,7 @@ func (s *setup) describe(spent store.Run) (lines []string) {
 		}
 		lines = append(lines, fmt.Sprintf("Agent: %s, up to %d at once.", strings.Join(models, ", "), s.Callers))
 	}
-	unfinished := 1 // the cycle that it stopped in
-	if spent.Spent {
-		unfinished = 0
-	}
-	var limits []string
-	for _, limit := range []struct {
-		format        string
-		allowed, used float64
-	}{
-		{"%.0f cycles", float64(s.maxCycles), float64(max(0, spent.Cycles-unfinished))},
-		{"%.0f evaluations", float64(s.budget.Evaluations), float64(spent.Evaluations)},
-		{"%.4g minutes", s.budget.Minutes, spent.Elapsed.Minutes()},
-		{"%.0f tokens", float64(s.budget.Tokens), float64(spent.Tokens)},
-		{"$%.2f", s.budget.USD, spent.USD},
-	} {
-		if limit.allowed > 0 {
-			words := fmt.Sprintf(limit.format, max(0, limit.allowed-limit.used))
-			if strings.HasPrefix(words, "1 ") {
-				words = strings.TrimSuffix(words, "s")
-			}
-			limits = append(limits, words)
-		}
-	}
-	switch {
-	case len(limits) > 0 && spent.ID != 0:
-		lines = append(lines, "Ceiling: "+strings.Join(limits, " or ")+" more, whichever comes first.")
-	case len(limits) > 0:
-		lines = append(lines, "Ceiling: "+strings.Join(limits, " or ")+", whichever comes first.")
-	case s.budget.Unlimited:
-		lines = append(lines, "Ceiling: none. It runs until it is stopped.")
-	default:
-		lines = append(lines, "Ceiling: the workflow's own end.")
-	}
-	if len(limits) == 1 {
-		lines[len(lines)-1] = strings.Replace(lines[len(lines)-1], ", whichever comes first", "", 1)
-	}
+	lines = append(lines, "Ceiling: "+s.ceiling(spent)+".")
 	if unpriced := s.unpriced(); s.Paid && len(unpriced) > 0 {
 		lines = append(lines, `Cost: unknown, as no price is set for `+strings.Join(unpriced, ", ")+".")
 		if s.budget.USD > 0 {
@@ -101,4 +69,40 @@ func (s *setup) describe(spent store.Run) (lines []string) {
 		}
 	}
 	return lines
+}
+
+// ceiling words what a run may yet spend.
+func (s *setup) ceiling(spent store.Run) string {
+	var limits []string
+	count := func(allowed, used int, unit string) {
+		if left := max(0, allowed-used); allowed > 0 {
+			limits = append(limits, humanize.Comma(int64(left))+" "+english.PluralWord(left, unit, ""))
+		}
+	}
+	cycles := spent.Cycles
+	if !spent.Spent {
+		cycles = max(0, cycles-1) // it stopped in the last
+	}
+	count(s.maxCycles, cycles, "cycle")
+	count(s.budget.Evaluations, spent.Evaluations, "evaluation")
+	count(s.budget.Tokens, spent.Tokens, "token")
+	if s.budget.Minutes > 0 {
+		limits = append(limits, fmt.Sprintf("%.4g min", max(0, s.budget.Minutes-spent.Elapsed.Minutes())))
+	}
+	if s.budget.USD > 0 {
+		limits = append(limits, fmt.Sprintf("$%.2f", max(0, s.budget.USD-spent.USD)))
+	}
+	words := strings.Join(limits, " or ")
+	switch {
+	case words == "" && s.budget.Unlimited:
+		return "none. It runs until it is stopped"
+	case words == "":
+		return "the workflow's own end"
+	case spent.ID != 0:
+		words += " more"
+	}
+	if len(limits) > 1 {
+		words += ", whichever comes first"
+	}
+	return words
 }

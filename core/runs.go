@@ -90,6 +90,7 @@ func (s *setup) withPlan(remarks []string, spent store.Run) []string {
 type record interface {
 	Runs() ([]store.Run, error)
 	Definition(run int) (store.Definition, error)
+	SavedCheckpoint(run int, name string) ([]byte, error)
 }
 
 // resumable returns the run that a Start goes on with, or nil for a new one, and
@@ -117,7 +118,7 @@ func (s *setup) resumable(r record, start Start) (*store.Run, []string, error) {
 	case run.State == store.Finished && !(run.Spent && s.raises(*run)):
 		return run, nil, ErrFinished
 	}
-	return run, harmless, nil
+	return run, harmless, flow.CheckResume(s.Graph, func(name string) ([]byte, error) { return r.SavedCheckpoint(run.ID, name) })
 }
 
 // raises reports whether any limit is looser than the one that a run had.

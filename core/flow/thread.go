@@ -1,10 +1,14 @@
 package flow
 
 import (
+	"fmt"
 	"maps"
 	"strings"
 	"time"
 
+	"github.com/goccy/go-json"
+
+	"cultivar/core/jsonfile"
 	"cultivar/core/ledger"
 	"cultivar/core/template"
 	"cultivar/core/workflow"
@@ -109,6 +113,20 @@ func (t *thread) fork(key string) *thread {
 		Context: maps.Clone(t.Context), Objects: maps.Clone(t.Objects),
 		Experiment: t.Experiment, Folder: t.Folder, Root: t.Root,
 	}}
+}
+
+// CheckResume refuses a graph that lacks the node from which a run goes on.
+func CheckResume(g *workflow.Graph, checkpoint func(name string) ([]byte, error)) error {
+	state, err := checkpoint(rootKey)
+	var root saved
+	if json.Unmarshal(state, &root) == nil && !root.Done && root.At != "" && g.Find(root.At) == nil {
+		return errNodeGone(root.At)
+	}
+	return err
+}
+
+func errNodeGone(at workflow.Path) error {
+	return &jsonfile.Problem{Message: fmt.Sprintf(`the run stopped at node %q, which the workflow no longer has; put it back, or start a new run with "--new"`, at)}
 }
 
 // Rewind returns a finished run to the nodes where its budget ran out.

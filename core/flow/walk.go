@@ -98,7 +98,7 @@ func (r *Runner) walk(ctx context.Context, t *thread, p *plan) (err error) {
 	s := p.start
 	if len(t.resume) > 0 {
 		if s = p.byID[t.resume[0]]; s == nil {
-			return ledger.Fatal{Err: fmt.Errorf(`the run stopped at node %q, which the workflow no longer has; put it back, or start a new run with "--new"`, t.At)}
+			return ledger.Fatal{Err: errNodeGone(t.At)}
 		}
 		t.resume = t.resume[1:]
 	}

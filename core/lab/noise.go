@@ -66,9 +66,11 @@ func noteRepeat(book *ledger.Book, seq int, node string, result evaluate.Result)
 	return book.Note(seq, store.Note{Node: node, Evaluation: &store.Evaluation{Purpose: store.ForRepeat, Result: result}})
 }
 
-// learnNoise pools the difference between two scores of one candidate with the earlier ones.
+// learnNoise pools the difference between two scores of one candidate with the earlier
+// ones. Those fade, since noise often shrinks as scores improve.
 func learnNoise(run *store.Run, difference float64) {
-	pairs := float64(run.NoisePairs)
+	const remembered = 4
+	pairs := float64(min(run.NoisePairs, remembered))
 	run.NoisePairs++
 	run.Noise = math.Hypot(run.Noise*math.Sqrt(pairs), difference/math.Sqrt2) / math.Sqrt(pairs+1)
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"cultivar/core/store"
 )
 
@@ -81,7 +83,7 @@ func (b *Book) EvaluationsLeft() int {
 // Affordable returns a Spent unless one more evaluation may begin.
 func (b *Book) Affordable() error {
 	if b.EvaluationsLeft() == 0 {
-		return spent("%d evaluations", b.Run.Budget.Evaluations)
+		return spent("%s evaluations", humanize.Comma(int64(b.Run.Budget.Evaluations)))
 	}
 	return b.TimeSpent()
 }
@@ -163,7 +165,7 @@ func (b *Book) dollars() float64 {
 func (b *Book) CallsSpent() error {
 	switch limit := b.Run.Budget; {
 	case limit.Tokens > 0 && b.Run.Tokens >= limit.Tokens:
-		return spent("%d tokens", limit.Tokens)
+		return spent("%s tokens", humanize.Comma(int64(limit.Tokens)))
 	case limit.USD > 0 && b.dollars() >= limit.USD:
 		return spent("$%v", limit.USD)
 	}

@@ -64,6 +64,12 @@ func (q queries) Definition(run int) (Definition, error) {
 	return first(bodies[Definition](q, "SELECT body FROM definitions WHERE run = ?", run))
 }
 
+// SavedCheckpoint returns a run's state under a name as it was last committed, or nil.
+func (q queries) SavedCheckpoint(run int, name string) (state []byte, err error) {
+	err = q.each(func(rows *sql.Rows) error { return rows.Scan(&state) }, "SELECT state FROM checkpoints WHERE run = ? AND name = ?", run, name)
+	return state, err
+}
+
 // Notes returns an experiment's evidence, oldest first, with any from the run that
 // it was inherited from. Seq 0 holds what belongs to no experiment.
 func (q queries) Notes(run, seq int) ([]Note, error) {
