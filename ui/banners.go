@@ -1,8 +1,10 @@
 package ui
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,9 +12,8 @@ import (
 
 	"cultivar/core"
 	"cultivar/core/jsonfile"
-	"cultivar/core/report"
 	"cultivar/core/store"
-	"cultivar/ui/live"
+	"cultivar/core/template"
 	"cultivar/ui/style"
 )
 
@@ -62,42 +63,56 @@ func (b *banners) update() {
 func (b *banners) wanted() (wanted []banner) {
 	w, state := b.workspace, &b.workspace.state
 	add := func(ink style.ColorName, text string, actions ...style.Choice) {
-		wanted = append(wanted, banner{text, ink, text, func() (buttons []fyne.CanvasObject) {
+		wanted = append(wanted, banner{text, ink, abridge(text), func() (buttons []fyne.CanvasObject) {
+			if len(text) > bannerLength {
+				buttons = append(buttons, b.inFull("The whole message", text))
+			}
 			for _, action := range actions {
 				buttons = append(buttons, style.NewButton(action.Label, "", action.Do))
 			}
 			return buttons
 		}})
 	}
-	brief := func(err error) string { return abridge(w.brief(err)) }
 	for _, question := range state.Status.Questions {
 		wanted = append(wanted, b.question(question))
 	}
 	if err := state.ConfigErr; err != nil {
-		add(style.Failure, brief(err), style.Choice{Label: "Mend it", Do: func() { w.mend(placeOf(err)) }})
+		add(style.Failure, w.brief(err), style.Choice{Label: "Mend it", Do: func() { w.mend(placeOf(err)) }})
 	}
 	if state.RecordErr != nil {
-		add(style.Failure, brief(state.RecordErr))
+		add(style.Failure, w.brief(state.RecordErr))
 	}
 	run := state.Latest
 	identity := fmt.Sprint(run.ID, run.State, run.Elapsed)
 	switch {
 	case state.Foreign:
-		add(style.Running, abridge("Another process controls this run, so the window only follows it. "+run.Message))
+		add(style.Running, "Another process controls this run, so the window only follows it. "+cmp.Or(run.Message, "To end it, use cultivar stop."))
 	case b.dismissed == identity:
 	case run.State == store.Failed:
-		add(style.Failure, "The run failed: "+brief(errors.New(run.Message)), style.Choice{Label: "Dismiss", Do: func() {
+		var actions []style.Choice
+		if strings.Contains(run.Message, withNewFlag) {
+			actions = append(actions, style.Choice{Label: "Start a new run", Do: w.runAfresh})
+		}
+		add(style.Failure, "The run failed: "+w.brief(errors.New(run.Message)), append(actions, style.Choice{Label: "Dismiss", Do: func() {
 			b.dismissed = identity
 			b.update()
-		}})
-	case run.State == store.Paused && run.Message != "" && len(state.Status.Questions) == 0:
+		}})...)
+	case run.State == store.Paused && run.Message != "" && len(state.Status.Questions) == 0 && !w.held:
 		add(style.Warning, run.Message)
 	}
 	return wanted
 }
 
+var unendedLine = regexp.MustCompile(`([^\s.:;?!,…])\s*\n`)
+
+// abridge makes one paragraph of a message's start and its end, which holds the remedy.
 func abridge(text string) string {
-	return style.Abridge(strings.Join(strings.Fields(text), " "), bannerLength)
+	text = unendedLine.ReplaceAllString(strings.TrimSpace(text), "$1. ")
+	return strings.Join(strings.Fields(template.Abridge(text, bannerLength)), " ")
+}
+
+func (b *banners) inFull(title, text string) fyne.CanvasObject {
+	return style.IconButton(style.IconFile, "Read it in full", func() { style.ShowText(b.workspace.window, title, text) })
 }
 
 func placeOf(err error) string {
@@ -113,42 +128,7 @@ func (b *banners) question(question core.Question) banner {
 		answer := func(approve bool) func() {
 			return func() { w.send(core.Answer{ID: question.ID, Approve: approve, Text: reply.Text}) }
 		}
-		whole := style.IconButton(style.IconFile, "Read it in full", func() {
-			style.ShowDialog(w.window, "The run asks", 720, style.Excerpt(style.Prose(question.Text), 380), style.Choice{Label: "Close"})
-		})
+		whole := b.inFull("The run asks", question.Text)
 		return []fyne.CanvasObject{whole, style.Sized(220, 0, reply), style.NewButton("Reject", "", answer(false)), style.NewButton("Approve", "", answer(true)).Primary()}
 	}}
-}
-
-// announce tells the user of what is new since an earlier state.
-func (w *workspace) announce(before *live.State) {
-	s, title, now := w.shell, w.project.Title(), w.state.Status
-	for _, notice := range now.Notices {
-		if !slices.Contains(before.Status.Notices, notice) {
-			s.announce(notice.Title, notice.Text)
-		}
-	}
-	for _, question := range now.Questions {
-		if !slices.Contains(before.Status.Questions, question) {
-			s.alert(title+" waits for your approval", question.Text)
-		}
-	}
-	run, was := w.state.Latest, before.Latest
-	if before.Runs == nil && now.Run.ID == 0 || run.ID == was.ID && run.State == was.State && run.Evaluations == was.Evaluations || !run.Own() {
-		return
-	}
-	if !run.State.Live() {
-		fmt.Fprintf(w.console, "Run %d: %s. %s", run.ID, run.State, run.Message)
-	}
-	switch {
-	case run.State == store.Finished && run.Best != 0:
-		summary := "The best score is " + report.Number(run.BestFitness)
-		s.announce(title+" has finished", summary, style.Choice{Label: "Show it", Do: w.showBest})
-	case run.State == store.Finished:
-		s.announce(title+" has finished", "Nothing was scored")
-	case run.State == store.Failed:
-		s.alert(title+" has failed", run.Message)
-	case run.State == store.Paused && was.State != store.Paused && run.Message != "":
-		s.alert(title+" is paused", run.Message)
-	}
 }

@@ -3,7 +3,6 @@ package ui
 import (
 	"fyne.io/fyne/v2"
 
-	"cultivar/core"
 	"cultivar/ui/prefs"
 	"cultivar/ui/style"
 )
@@ -56,9 +55,9 @@ func (s *shell) settleRun(pauseLabel string, next func(), others ...style.Choice
 		return
 	}
 	pause := style.Choice{Label: pauseLabel, Do: func() {
-		w.send(core.Pause{})
+		w.pause()
 		waiting := style.Ask(s.window, "Pausing", "Work in flight is finishing, so that its results are kept.",
-			style.Choice{Label: "Go on running", Do: func() { w.send(core.Resume{}) }}, style.Choice{Label: "Stop now", Do: next})
+			style.Choice{Label: "Go on running", Do: w.resume}, style.Choice{Label: "Stop now", Do: next})
 		s.asking, waiting.OnClosed = true, func() { s.asking, w.onSettled = false, nil }
 		w.onSettled = func() {
 			waiting.Hide()

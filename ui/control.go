@@ -2,6 +2,7 @@ package ui
 
 import (
 	"errors"
+	"path/filepath"
 	"reflect"
 	"strings"
 
@@ -17,15 +18,21 @@ func (w *workspace) send(command core.Command) {
 	w.background("The run did not take the command", func() error { return w.session.Send(command) }, nil)
 }
 
-func (w *workspace) pause() { w.send(core.Pause{}) }
-func (w *workspace) step()  { w.send(core.Step{}) }
-func (w *workspace) stop()  { w.send(core.Stop{}) }
+func (w *workspace) step() { w.send(core.Step{}) }
+func (w *workspace) stop() { w.send(core.Stop{}) }
+
+func (w *workspace) pause() {
+	w.held = true
+	w.send(core.Pause{})
+}
+
+func (w *workspace) resume() { w.send(core.Resume{}) }
 
 func (w *workspace) run() {
 	switch {
 	case !w.phase.canRun():
 	case w.phase.state == store.Paused:
-		w.send(core.Resume{})
+		w.resume()
 	default:
 		w.withSaved(func(p *project.Project) { w.prepare(p, false) })
 	}
@@ -104,7 +111,7 @@ func (w *workspace) prepare(p *project.Project, fresh bool) {
 		case unready != nil:
 			w.offerPython(p, unready, func(p *project.Project) { w.prepare(p, fresh) })
 		case unresumable != nil:
-			reason := strings.TrimSuffix(strings.TrimPrefix(err.Error(), p.File+": "), ` with "--new"`)
+			reason := strings.TrimPrefix(w.brief(err), filepath.Base(p.File)+": ")
 			style.Ask(w.window, "The last run cannot go on", "The record is kept, but "+reason+".", style.Cancel, style.Choice{Label: "Start a new run", Do: func() { w.prepare(p, true) }})
 		case err != nil:
 			w.explain(err)
@@ -132,9 +139,7 @@ func (w *workspace) start(p *project.Project, fresh bool) {
 	w.setStarting(true)
 	w.shell.toasts.hide()
 	w.session.Show(0)
-	style.Go(w.do, func() (struct{}, error) {
-		return struct{}{}, w.session.Send(core.Start{Project: p, New: fresh, Debug: true})
-	}, func(_ struct{}, err error) {
+	style.Try(w.do, func() error { return w.session.Send(core.Start{Project: p, New: fresh, Debug: true}) }, func(err error) {
 		if w.setStarting(false); err != nil {
 			w.explain(err)
 		}
@@ -168,9 +173,12 @@ func (w *workspace) mend(field string) {
 	w.settings.ShowField(field)
 }
 
-// brief names the project's files without their folder.
+// withNewFlag ends the advice to start a new run, which is meant for the command line.
+const withNewFlag = ` with "--new"`
+
+// brief words an error for the window, naming the project's files without their folder.
 func (w *workspace) brief(err error) string {
-	return strings.ReplaceAll(err.Error(), w.project.Root+"/", "")
+	return strings.NewReplacer(w.project.Root+"/", "", filepath.Dir(w.project.File)+"/", "", withNewFlag, "").Replace(err.Error())
 }
 
 func (w *workspace) settingsSaved(p *project.Project) {

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -90,8 +89,7 @@ func (p phase) describe() (string, style.ColorName) {
 	case p.state == "":
 		return "Ready", style.Muted
 	}
-	inks := map[store.State]style.ColorName{store.Running: style.Running, store.Paused: style.Warning, store.Finished: style.Success, store.Failed: style.Failure}
-	return strings.ToUpper(string(p.state[:1])) + string(p.state[1:]), cmp.Or(inks[p.state], style.Muted)
+	return style.Capital(string(p.state)), style.State(p.state)
 }
 
 func (h *header) setPhase(p phase) {
@@ -111,7 +109,7 @@ func (h *header) setState(state *live.State) {
 	if run.State == store.Finished {
 		fraction = 1
 	}
-	h.meter.Set(fraction, h.state.Ink)
+	h.meter.Set(fraction, style.State(run.State))
 	if run.ID == 0 {
 		h.line.SetText("Press Run to start the search")
 	} else {

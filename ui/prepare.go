@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"cultivar/core"
 	"cultivar/core/project"
@@ -53,7 +52,6 @@ func (w *workspace) offerPython(p *project.Project, reason error, next func(*pro
 		style.ShowDialog(w.window, "Use an existing Python", 560, body, style.Cancel, style.Choice{Label: "Use it", Do: func() {
 			w.apply(next, change{path.Path(), []string{"python", "interpreter"}})
 		}})
-		w.window.Canvas().Focus(path.Entry)
 	}}
 	create := style.Choice{Label: "Create an environment", Do: func() { w.setUpPython(func() { next(p) }) }}
 	text := "It needs " + packages + ". An environment with that can be downloaded into the project's folder, which changes no other Python on this computer."
@@ -96,7 +94,7 @@ type limit struct {
 	label string
 	path  []string
 	value float64
-	entry *widget.Entry
+	entry *style.Entry
 }
 
 // offerMore is what Run does to a run that has finished.

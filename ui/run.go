@@ -14,6 +14,7 @@ import (
 	"fyne.io/fyne/v2/driver"
 
 	"cultivar/agents"
+	"cultivar/ui/idle"
 	"cultivar/ui/prefs"
 	"cultivar/ui/style"
 )
@@ -31,9 +32,10 @@ func Run(projectPath string) error {
 		}
 	}
 	desktop := newApp()
+	idle.Start(desktop)
 	var s *shell
 	err := style.Catch(func() {
-		s = newShell(desktop.NewWindow(appName), style.NewDispatcher(func(err error) { s.reportFault(err) }))
+		s = newShell(desktop.NewWindow(appName), waking(style.NewDispatcher(func(err error) { s.reportFault(err) })))
 		s.begin(projectPath)
 		s.window.Show()
 		style.MatchScreen(s.window.Canvas())
@@ -60,6 +62,17 @@ func newApp() fyne.App {
 	desktop := app.NewWithID(appID)
 	desktop.Settings().SetTheme(prefs.Theme())
 	return desktop
+}
+
+// waking wakes the window to take an update, and keeps it awake to draw the result.
+func waking(do style.Dispatcher) style.Dispatcher {
+	return func(update func()) {
+		do(func() {
+			defer idle.Wake()
+			update()
+		})
+		idle.Wake()
+	}
 }
 
 // adoptLoginPath can take seconds, which the window does not wait for.

@@ -143,9 +143,35 @@ func TestARunOfAnotherProcessIsFollowedReadOnly(t *testing.T) {
 	if now := d.workspace.phase; now.canRun() || now.canPause() || now.canStop() {
 		t.Errorf("the controls are enabled: %+v", now)
 	}
+	d.see("Run 1 begins.") // from its log
 	d.write("gate/open", "")
 	d.untilRun(1, store.Finished)
 	d.see("Gated has finished")
+	d.workspace.console.Toggle()
+	d.see("Run 1: finished")
+	d.choose("Run > New Run")
+	d.untilRun(2, store.Finished)
+	d.see("Run 2: finished")
+	if shown := styletest.Texts(d.window); strings.Count(shown, "Run 2: finished") != 1 || strings.Count(shown, "Run 1: finished") > 1 {
+		t.Errorf("a line is repeated: %s", shown)
+	}
+}
+
+func TestAPauseThatWasAskedForNeedsNoBanner(t *testing.T) {
+	d := openDesk(t, gatedSearch)
+	d.tap("Run")
+	d.see("waiting")
+	d.choose("Run > Pause")
+	if d.untilRun(1, store.Paused); len(d.workspace.banners.keys) > 0 {
+		t.Errorf("the banners are %q", d.workspace.banners.keys)
+	}
+}
+
+func TestAFailureKeepsItsRemedyInSight(t *testing.T) {
+	text := abridge("it broke\n" + strings.Repeat("a line of a traceback\n", 100) + "Mend the evaluator")
+	if !strings.HasPrefix(text, "it broke. a line") || !strings.HasSuffix(text, "traceback. Mend the evaluator") || len(text) > bannerLength+10 {
+		t.Errorf("the banner says %q", text)
+	}
 }
 
 func TestResultsAndFilesShareOneSelection(t *testing.T) {
@@ -157,6 +183,7 @@ func TestResultsAndFilesShareOneSelection(t *testing.T) {
 	w.showExperiment(second.Seq)
 	d.tap("Files")
 	d.Until("the folder is selected", func() bool { return w.files.Dir() == w.project.Path(second.Dir) })
+	d.see("config.json")
 	d.tap(filepath.Base(third.Dir))
 	d.Until("its experiment is selected", func() bool { return w.selection() == third })
 	d.tap("Results")

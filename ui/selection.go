@@ -94,7 +94,7 @@ func (w *workspace) showBest() {
 
 // background works off the UI goroutine. It then calls next, which may be nil, or says what failed.
 func (w *workspace) background(failure string, work func() error, next func()) {
-	style.Go(w.do, func() (struct{}, error) { return struct{}{}, work() }, func(_ struct{}, err error) {
+	style.Try(w.do, work, func(err error) {
 		if style.ShowError(w.window, failure, err); err == nil && next != nil {
 			next()
 		}

@@ -11,6 +11,7 @@ import (
 
 	"cultivar/core/project"
 	"cultivar/docs"
+	"cultivar/ui/idle"
 	"cultivar/ui/manual"
 	"cultivar/ui/prefs"
 	"cultivar/ui/settings"
@@ -44,7 +45,7 @@ type shell struct {
 
 func newShell(window fyne.Window, do style.Dispatcher) *shell {
 	s := &shell{window: window, do: do, page: container.NewStack(), toasts: newToasts(do)}
-	content, release := style.WithTooltips(window.Canvas(), container.NewStack(s.page, s.toasts.layer))
+	content, release := style.WithTooltips(window.Canvas(), container.NewStack(s.page, s.toasts.layer, idle.Sensor()))
 	window.SetPadded(false)
 	window.SetContent(style.Sized(smallestWindow.Width, smallestWindow.Height, content))
 	window.Resize(prefs.WindowSize().Max(smallestWindow))
@@ -64,7 +65,9 @@ func newShell(window fyne.Window, do style.Dispatcher) *shell {
 	})
 	lifecycle := fyne.CurrentApp().Lifecycle()
 	lifecycle.SetOnEnteredForeground(func() {
-		s.inFront = true
+		if s.inFront = true; s.workspace != nil {
+			s.workspace.editor.Reread()
+		}
 		style.MatchScreen(window.Canvas())
 	})
 	lifecycle.SetOnExitedForeground(func() { s.inFront = false })
@@ -105,8 +108,12 @@ func (s *shell) showWelcome() {
 // showWizard begins a new project, from a file or folder if one is given.
 func (s *shell) showWizard(source string) {
 	s.leave(func() {
+		back := s.showWelcome
+		if w := s.workspace; w != nil {
+			back = func() { s.openProject(w.project.File) }
+		}
 		s.closeProject()
-		page := wizard.New(wizard.Options{Window: s.window, Do: s.do, Source: source, OnDone: s.openProject, OnCancel: s.showWelcome})
+		page := wizard.New(wizard.Options{Window: s.window, Do: s.do, Source: source, OnDone: s.openProject, OnCancel: back})
 		s.wizard = page
 		s.show("New project - "+appName, page.Content, page.Tour)
 	})
@@ -156,7 +163,7 @@ func (s *shell) showManual() {
 	if s.manual == nil {
 		s.manual = fyne.CurrentApp().NewWindow("Manual - " + appName)
 		s.manual.SetPadded(false)
-		s.manual.SetContent(manual.New(docs.Pages, s.do).Content)
+		s.manual.SetContent(container.NewStack(manual.New(docs.Pages, s.do).Content, idle.Sensor()))
 		s.manual.Resize(fyne.NewSize(1080, 740))
 		s.manual.SetOnClosed(func() { s.manual = nil })
 	}

@@ -1,12 +1,13 @@
 package ui
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
+	"fyne.io/fyne/v2/test"
 
 	"cultivar/core/project"
 	"cultivar/core/store"
@@ -47,7 +48,7 @@ func TestUnsavedWorkIsAskedAbout(t *testing.T) {
 func TestEditShortcutsGoToTheTextField(t *testing.T) {
 	d := openDesk(t, quickSearch)
 	d.showSettings()
-	entry := styletest.After[*widget.Entry](t, d.window, "Name")
+	entry := styletest.After[*style.Entry](t, d.window, "Name")
 	d.window.Canvas().Focus(entry)
 	for _, item := range []string{"Select All", "Copy", "Paste", "Paste"} {
 		d.choose("Edit > " + item)
@@ -129,4 +130,75 @@ func TestAFaultInAViewLeavesTheRunGoing(t *testing.T) {
 	d.see("the run is not affected")
 	d.write("gate/open", "")
 	d.untilRun(1, store.Finished)
+}
+
+func TestAWorkflowChangedElsewhereIsShownAndNeverSilentlyReplaced(t *testing.T) {
+	d := newDesk(t)
+	d.write(project.ConfigName, `{"workflow": "flow.json"}`)
+	d.write("flow.json", inLine())
+	d.write("other.json", inLine(`"type": "notify"`, `"type": "notify"`))
+	d.begin(d.dir)
+	w := d.workspace
+	d.tap("Files")
+	d.write("flow.json", inLine(`"type": "approval"`))
+	if d.tap("Workflow"); len(w.editor.Graph().Nodes) != 3 || w.editor.Dirty() {
+		t.Fatalf("the editor shows %d nodes", len(w.editor.Graph().Nodes))
+	}
+
+	stored := func() string {
+		text, _ := os.ReadFile(filepath.Join(d.dir, "flow.json"))
+		return string(text)
+	}
+	d.openPath(filepath.Join(d.dir, "other.json"))
+	d.write("flow.json", inLine(`"type": "subloop"`))
+	d.choose("File > Save")
+	if d.tap("Cancel"); !strings.Contains(stored(), "subloop") || !w.editor.Dirty() {
+		t.Fatalf("the file holds %s", stored())
+	}
+	d.choose("File > Save")
+	if d.tap("Replace"); !strings.Contains(stored(), "notify") || w.editor.Dirty() {
+		t.Fatalf("the file holds %s", stored())
+	}
+}
+
+func TestCancellingTheWizardReturnsToTheProject(t *testing.T) {
+	d := openDesk(t, quickSearch)
+	d.choose("File > New Project…")
+	d.tap("Tune a script's parameters")
+	d.tap("Add a parameter")
+	test.Type(d.window.Canvas().Focused(), "depth")
+	if name := styletest.After[*style.Entry](t, d.window, "0"); name.Text != "depth" {
+		t.Errorf("what was typed did not go to the new row, which has %q", name.Text)
+	}
+	d.tap("Back")
+	if d.tap("Cancel"); d.workspace == nil || d.workspace.project.Name != "Quick" {
+		t.Errorf("the window shows %s", styletest.Texts(d.window))
+	}
+}
+
+func TestEscapeAndReturnAnswerADialogFromItsFields(t *testing.T) {
+	d := newDesk(t)
+	d.begin("")
+	press := func(key fyne.KeyName) {
+		if focused := d.window.Canvas().Focused(); focused != nil {
+			focused.TypedKey(&fyne.KeyEvent{Name: key})
+		} else {
+			d.window.Canvas().OnTypedKey()(&fyne.KeyEvent{Name: key})
+		}
+	}
+	d.tap("Orbits")
+	if _, typing := d.window.Canvas().Focused().(*style.Entry); !typing {
+		t.Fatal("the dialog's field does not have the keyboard")
+	}
+	if press(fyne.KeyEscape); d.modal() {
+		t.Fatal("Escape left the dialog open")
+	}
+	d.tap("Open a project")
+	if press(fyne.KeyEscape); d.modal() {
+		t.Fatal("Escape left the folder picker open")
+	}
+	d.tap("Orbits")
+	if press(fyne.KeyReturn); d.workspace == nil {
+		t.Error("Return did not open the example")
+	}
 }

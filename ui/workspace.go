@@ -34,6 +34,8 @@ type workspace struct {
 	phase   phase
 	// onSettled is called once the run is no longer going.
 	onSettled func()
+	// held is true while the run is paused because the user asked.
+	held bool
 	// discarded is true if the user chose not to save the workflow.
 	discarded bool
 	selected  int // an experiment's Seq in the run shown, or 0
@@ -52,6 +54,8 @@ type workspace struct {
 	results  *results.View
 	files    *files.View
 	settings *settings.Page // made when first shown
+
+	filesTimer *time.Timer
 }
 
 func newWorkspace(s *shell, p *project.Project) *workspace {
@@ -83,7 +87,6 @@ func newWorkspace(s *shell, p *project.Project) *workspace {
 	} else {
 		w.showView(workflowView)
 	}
-	go w.pollFiles(ctx)
 	return w
 }
 
@@ -115,19 +118,14 @@ func (w *workspace) settingsPage() *settings.Page {
 	return w.settings
 }
 
-func (w *workspace) pollFiles(ctx context.Context) {
-	poll := style.Latest(w.do, func(struct{}) {
-		if w.current == filesView {
-			w.files.Poll()
-		}
-	})
-	for ticks := time.Tick(time.Second); ; {
-		select {
-		case <-ticks:
-			poll(struct{}{})
-		case <-ctx.Done():
-			return
-		}
+// pollFiles keeps the Files view up to date for as long as it is in sight.
+func (w *workspace) pollFiles() {
+	if w.filesTimer != nil {
+		w.filesTimer.Stop()
+	}
+	if w.current == filesView {
+		w.files.Poll()
+		w.filesTimer = time.AfterFunc(time.Second, func() { w.do(w.pollFiles) })
 	}
 }
 
@@ -158,7 +156,9 @@ func (w *workspace) adopt(p *project.Project) {
 
 func (w *workspace) setState(state live.State) {
 	before := w.state
-	w.state = state
+	if w.state = state; before.Latest.State == store.Paused && state.Latest.State != store.Paused {
+		w.held = false
+	}
 	if state.Project != before.Project {
 		w.adopt(state.Project)
 	}
@@ -211,11 +211,12 @@ func (w *workspace) showView(v view) {
 	switch v {
 	case workflowView:
 		page = w.editor
+		w.editor.Reread()
 	case resultsView:
 		page = w.results.Content
 	case filesView:
 		page = w.files.Content
-		w.files.Poll()
+		w.pollFiles()
 		w.revealSelection()
 	default:
 		page = w.settingsPage().Content
@@ -281,12 +282,8 @@ func (w *workspace) saveThen(next func()) {
 		w.files.SaveThen(func() { w.saveThen(next) })
 	case w.settings != nil && w.settings.Dirty():
 		w.settings.SaveThen(func() { w.saveThen(next) })
-	case w.editor.Dirty():
-		err := w.editor.Save()
-		if style.ShowError(w.window, "The workflow was not saved", err); err == nil {
-			next()
-		}
 	default:
-		next()
+		w.editor.Reread()
+		w.editor.SaveThen(next)
 	}
 }

@@ -26,6 +26,7 @@ func init() {
 				{
 					Key: "file_permission_mode", Label: "May change", Kind: workflow.Choice, Default: "open", Initial: "forbid",
 					Choices: []string{"forbid", "whitelist", "blacklist", "open"},
+					Labels:  map[string]string{"forbid": "Nothing", "whitelist": "Only the listed files", "blacklist": "All but the listed files", "open": "Anything"},
 					Help:    "Nothing, only the listed files, all but those, or anything.",
 				},
 				{Key: "target_files", Label: "Files", Kind: workflow.Files, Help: "Files, folders or globs. {edit_files} stands for the project's editable files."},

@@ -64,6 +64,8 @@ type Field struct {
 	Initial  any
 	Required bool
 	Choices  []string // for Choice
+	// Labels are what the inspector calls those choices that do not explain themselves.
+	Labels map[string]string
 	// Min and Max bound an Integer or a Number. A Max of 0 is no bound.
 	Min, Max float64
 	// Advanced fields start folded away in the inspector.

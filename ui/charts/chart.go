@@ -49,6 +49,9 @@ type Chart struct {
 	pointer pointer
 }
 
+// leastFullHeight is the least that has room for a legend and the titles of the axes.
+const leastFullHeight = 130
+
 // request is all that decides how a frame looks.
 type request struct {
 	content content
@@ -169,7 +172,9 @@ func (c *Chart) redraw() {
 	}
 	c.asked = want
 	source, last, background := c.source, c.shown, style.Color(c.surface)
-	c.painter.Run(func() (frame, error) { return want.draw(source, last, background, c.compact) }, c.present)
+	c.painter.Run(func() (frame, error) {
+		return want.draw(source, last, background, c.compact || want.size.Height < leastFullHeight)
+	}, c.present)
 }
 
 func (r request) draw(source figure.Source, last frame, background color.NRGBA, compact bool) (f frame, err error) {

@@ -179,14 +179,15 @@ func (p *Panel) exportItem(label, extension string) *fyne.MenuItem {
 func (p *Panel) Export(path string, vector bool, done func(error)) {
 	drawn, view := p.Chart.Drawing(), document.ChartView
 	view.Zoom = p.Chart.Zoom()
-	style.Go(p.do, func() (image bytes.Buffer, err error) {
+	style.Try(p.do, func() error {
+		var image bytes.Buffer
 		write := drawn.Plot.WritePNG
 		if vector {
 			write = drawn.Plot.WriteSVG
 		}
 		if err := write(&image, view); err != nil {
-			return image, err
+			return err
 		}
-		return image, renameio.WriteFile(path, image.Bytes(), 0o644)
-	}, func(_ bytes.Buffer, err error) { done(err) })
+		return renameio.WriteFile(path, image.Bytes(), 0o644)
+	}, done)
 }

@@ -2,6 +2,7 @@
 package console
 
 import (
+	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -112,7 +113,7 @@ func (c *Console) draw() {
 		c.drawPane()
 	case len(c.lines) > 0:
 		last := &c.lines[len(c.lines)-1]
-		c.latest.Set(style.Printed(last.Text), inkOf(last, style.Muted))
+		c.latest.Set(strings.TrimSpace(last.Experiment+"  "+style.Printed(last.Text)), inkOf(last, style.Muted))
 	default:
 		c.latest.SetText("")
 	}

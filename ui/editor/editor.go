@@ -47,6 +47,8 @@ type Editor struct {
 	level    workflow.Path // the body that is open
 	cameras  map[workflow.Path]camera.Camera
 	dirty    bool
+	// stored is the workflow as it was on disk when it was last read or saved.
+	stored string
 	// unreadable is why the file did not load. Saving would replace what is in it, so nothing may be edited.
 	unreadable error
 	proposal   *proposal
@@ -154,6 +156,7 @@ func (e *Editor) inspect() {
 	if e.project != nil {
 		e.inspector.Inspect(e.subject())
 	}
+	e.showChart()
 }
 
 func (e *Editor) validate() {

@@ -71,7 +71,7 @@ func TestPromptEditorOffersEarlierVariablesAndPreviews(t *testing.T) {
 	g.Node("a").Config["output_vars"], g.Node("b").Config["output_vars"] = "earlier", "later"
 	d := openDesk(t, styletest.New(t), newProject(t, g, ""))
 	d.click(d.on("ask"))
-	all[interface{ SetSelected(string) }](d)[0].SetSelected("whitelist")
+	all[interface{ SetSelected(string) }](d)[0].SetSelected("Only the listed files")
 	d.tap("Open in a large editor")
 	var offered []string
 	for _, text := range all[*style.Text](d) {
@@ -195,7 +195,7 @@ func TestDebuggingARealRun(t *testing.T) {
 		}
 	}()
 	d.click(d.at(d.box("b").Left+3, 3))
-	must(t, d.Save())
+	d.saveOrSay()
 	must(t, engine.Send(core.Start{Project: d.project, Debug: true}))
 	d.loop.Until("the run pauses at the breakpoint", func() bool { return d.board.Status("b").Waiting && d.status.Run.State == store.Paused })
 	if d.expectSelected("b"); !strings.HasPrefix(d.board.Status("a").Tally, "1×") || d.board.Status("a").Output != "a" {

@@ -1,7 +1,6 @@
 package editor
 
 import (
-	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -20,14 +19,14 @@ import (
 // edits stay, and so does their history unless the file has changed.
 func (e *Editor) SetProject(p *project.Project) error {
 	sameProject := e.project != nil && e.project.File == p.File
-	graph, err := core.LoadWorkflow(p)
-	if err == nil {
-		edit.Unpile(e.catalog, graph)
-	}
-	if sameProject && (e.dirty || err == nil && e.unreadable == nil && sameFile(graph, e.Graph())) {
+	graph, stored, err := load(p)
+	if sameProject && (e.dirty || stored == e.stored) {
 		e.project = p
 		e.display()
 		return nil
+	}
+	if e.stored = stored; err == nil {
+		edit.Unpile(e.catalog, graph)
 	}
 	e.unreadable = err
 	if err != nil {
@@ -42,7 +41,7 @@ func (e *Editor) SetProject(p *project.Project) error {
 	e.hideBanner()
 	if err != nil {
 		e.showBanner(style.Failure, "The workflow cannot be read: "+err.Error(),
-			style.NewButton("Read it again", "", func() { _ = e.SetProject(e.project) })) // a failure shows here again
+			style.NewButton("Read it again", "", e.Reread))
 	}
 	if e.recovery = (&recovery{file: p.StatePath(recoveryName)}); err == nil {
 		e.recover()
@@ -53,10 +52,25 @@ func (e *Editor) SetProject(p *project.Project) error {
 	return err
 }
 
-func sameFile(a, b *workflow.Graph) bool {
-	one, err := jsonfile.Marshal(a)
-	other, _ := jsonfile.Marshal(b)
-	return err == nil && bytes.Equal(one, other)
+// load also returns a text that changes whenever the stored workflow does.
+func load(p *project.Project) (graph *workflow.Graph, stored string, err error) {
+	if graph, err = core.LoadWorkflow(p); err != nil {
+		return nil, err.Error(), err
+	}
+	text, err := jsonfile.Marshal(graph)
+	return graph, string(text), err
+}
+
+func (e *Editor) stale() bool {
+	_, stored, _ := load(e.project) // a file that cannot be read has changed too
+	return stored != e.stored
+}
+
+// Reread shows any change that was made to the workflow's file elsewhere, unless there are unsaved edits.
+func (e *Editor) Reread() {
+	if e.project != nil && !e.dirty && e.stale() {
+		_ = e.SetProject(e.project) // a failure shows in the banner
+	}
 }
 
 // Dirty reports whether there are changes that are not saved.
@@ -74,16 +88,31 @@ func (e *Editor) noteChanges() {
 	}
 }
 
-// Save writes the workflow, if it has changed.
-func (e *Editor) Save() error {
-	if e.project == nil || !e.Dirty() {
-		return nil
+// SaveThen writes the workflow if it has changed, and calls next unless that failed or was called off.
+func (e *Editor) SaveThen(next func()) {
+	write := func() {
+		err := e.write()
+		if style.ShowError(e.options.Window, "The workflow was not saved", err); err == nil {
+			next()
+		}
 	}
+	switch {
+	case !e.Dirty():
+		next()
+	case e.stale():
+		style.AskToReplace(e.options.Window, "The workflow", write)
+	default:
+		write()
+	}
+}
+
+func (e *Editor) write() error {
 	saved, err := core.SaveWorkflow(e.project, e.Graph())
 	if err != nil {
 		return err
 	}
 	e.project = saved
+	_, e.stored, _ = load(saved) // if it cannot be read back, the next save asks
 	e.document.MarkSaved()
 	if e.proposal == nil && !e.waiting {
 		e.hideBanner()
@@ -216,6 +245,4 @@ func (e *Editor) pickExport() {
 	})
 }
 
-func (e *Editor) saveOrSay() {
-	style.ShowError(e.options.Window, "The workflow was not saved", e.Save())
-}
+func (e *Editor) saveOrSay() { e.SaveThen(func() {}) }

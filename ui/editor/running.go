@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"cultivar/core"
-	"cultivar/core/store"
 	"cultivar/core/workflow"
 	"cultivar/core/workflow/edit"
 	"cultivar/core/workflow/layout"
@@ -26,13 +25,18 @@ func (e *Editor) SetStatus(status core.Status) {
 	e.status = status
 	e.inspector.SetStatus(status)
 	e.showStatus()
-	if e.chart != nil {
-		style.SetVisible(e.chart, status.Run.ID != 0)
-	}
+	e.showChart()
 	if path := waitingAt(status); path != "" && path != waitingAt(before) && e.shown().Find(path) != nil && !e.typing() {
 		e.enter(path.Parent())
 		e.board.Select(e.shown().Find(path).ID)
 		e.board.RevealSelection()
+	}
+}
+
+// showChart leaves its room to a node's settings, unless the run is going.
+func (e *Editor) showChart() {
+	if run := e.status.Run; e.chart != nil {
+		style.SetVisible(e.chart, run.State.Live() || run.ID != 0 && !e.oneSelected())
 	}
 }
 
@@ -67,7 +71,7 @@ func (e *Editor) holder(path workflow.Path) (id string, itself bool) {
 func (e *Editor) showStatus() {
 	marks := map[string]board.Status{}
 	e.markProblems(marks)
-	going := e.status.Run.State == store.Running || e.status.Run.State == store.Paused
+	going := e.status.Run.State.Live()
 	for path, activity := range e.status.Nodes {
 		id, itself := e.holder(path)
 		mark := marks[id]
@@ -116,8 +120,7 @@ func (e *Editor) sendBreakpoints() {
 			now[path] = true
 		}
 	}
-	state := e.status.Run.State
-	if e.options.Send != nil && (state == store.Running || state == store.Paused) {
+	if e.options.Send != nil && e.status.Run.State.Live() {
 		for _, paths := range []map[workflow.Path]bool{now, e.breakpoints} {
 			for path := range paths {
 				if now[path] != e.breakpoints[path] {

@@ -29,7 +29,7 @@ type chat struct {
 	title, activity *style.Text
 	messages        *fyne.Container
 	scroll          *container.Scroll
-	entry           *widget.Entry
+	entry           *style.Entry
 	allow           *widget.Check
 	send            *style.Button
 }

@@ -56,8 +56,7 @@ func (p *preview) save(d *draft, seen fs.FileInfo, next func()) {
 	v := p.view
 	err := v.folder.Save(d.name, d.edited(), seen)
 	if errors.Is(err, folder.ErrChanged) {
-		style.Ask(v.Window, "Replace the newer file?", path.Base(d.name)+" has changed on disk since you began to edit it.",
-			style.Cancel, style.Choice{Label: "Replace", Do: func() { p.save(d, nil, next) }})
+		style.AskToReplace(v.Window, path.Base(d.name), func() { p.save(d, nil, next) })
 		return
 	}
 	if style.ShowError(v.Window, "Cannot save "+path.Base(d.name), err); err == nil {

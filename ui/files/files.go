@@ -129,7 +129,10 @@ func (v *View) reload() {
 			v.list.Refresh()
 		}
 		if v.scrollTo != "" {
-			v.list.ScrollTo(max(0, next.index(v.scrollTo)))
+			const following = 8 // rows, to show what a folder holds
+			at := max(0, next.index(v.scrollTo))
+			v.list.ScrollTo(min(at+following, len(next.rows)-1))
+			v.list.ScrollTo(at)
 			v.scrollTo = ""
 		}
 	})

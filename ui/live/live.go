@@ -14,6 +14,7 @@ import (
 
 	"cultivar/core"
 	"cultivar/core/folder"
+	"cultivar/core/lab"
 	"cultivar/core/project"
 	"cultivar/core/store"
 )
@@ -54,9 +55,12 @@ func (s *State) Going() bool {
 type Session struct {
 	engine  *core.Engine
 	publish func(State)
+	print   func(core.Line)
 	wanted  atomic.Int64
 	sending atomic.Int64
 	going   atomic.Bool
+	// heard is true from when this window's engine is given work until another process runs.
+	heard   atomic.Bool
 	wake    chan struct{}
 	workers sync.WaitGroup
 
@@ -66,11 +70,12 @@ type Session struct {
 	reader *store.Reader
 	feed   *store.Feed
 	fed    int
+	log    logTail
 }
 
 // Open starts following a project. publish and print are called from other goroutines, and must not block.
 func Open(p *project.Project, publish func(State), print func(core.Line)) *Session {
-	s := &Session{engine: core.NewEngine(nil), publish: publish, wake: make(chan struct{}, 1), state: State{Project: p}}
+	s := &Session{engine: core.NewEngine(nil), publish: publish, print: print, wake: make(chan struct{}, 1), state: State{Project: p}}
 	s.workers.Go(s.follow)
 	s.workers.Go(func() {
 		for line := range s.engine.Lines() {
@@ -86,6 +91,7 @@ func (s *Session) Send(command core.Command) error {
 		s.sending.Add(1)
 		defer s.sending.Add(-1)
 	}
+	s.heard.Store(true)
 	defer s.Refresh()
 	return s.engine.Send(command)
 }
@@ -206,7 +212,21 @@ func (s *Session) readLatest() (err error) {
 	if state.Foreign = state.Latest.State.Live() && !ours; state.Controlling() {
 		state.Latest = state.Status.Run
 	}
+	s.readLog()
 	return nil
+}
+
+// readLog prints the latest run's log, except what this window's engine has printed itself.
+func (s *Session) readLog() {
+	lines := s.log.next(lab.LogFile(s.state.Project, s.state.Latest.ID))
+	if s.state.Foreign {
+		s.heard.Store(false)
+	}
+	if !s.heard.Load() {
+		for _, line := range lines {
+			s.print(line)
+		}
+	}
 }
 
 func (s *Session) closeRecord() {

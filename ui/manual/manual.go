@@ -20,7 +20,10 @@ import (
 )
 
 // leading pages come first in the list, in this order. The rest follow by title.
-var leading = []string{"getting-started.md", "window.md"}
+var leading = []string{
+	"getting-started.md", "installing.md", "projects.md", "window.md", "editor.md", "results.md", "workflows.md", "nodes.md", "templates.md",
+	"search.md", "formulas.md", "files.md", "molecules.md", "evaluators.md", "agents.md", "sandbox.md", "clusters.md", "moving.md",
+}
 
 type page struct {
 	name, title string

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"cultivar/core"
 	"cultivar/core/project"
@@ -72,13 +71,15 @@ func (d *detail) inFolder(use func(dir string)) {
 func (d *detail) continueConversation() {
 	program, err := os.Executable()
 	if style.ShowError(d.view.options.Window, "Cannot continue the conversation", err); err == nil {
-		d.inFolder(func(dir string) { d.view.options.OpenTerminal(dir, program, "chat", dir) })
+		d.inFolder(func(dir string) {
+			d.view.options.OpenTerminal(dir, program, "chat", "--project", d.view.project.File, dir)
+		})
 	}
 }
 
 // send gives the engine a command, then reads the experiment again.
 func (d *detail) send(command core.Command, failure string, done func(error)) {
-	style.Go(d.view.options.Do, func() (struct{}, error) { return struct{}{}, d.view.options.Send(command) }, func(_ struct{}, err error) {
+	style.Try(d.view.options.Do, func() error { return d.view.options.Send(command) }, func(err error) {
 		style.ShowError(d.view.options.Window, failure, err)
 		done(err)
 		d.reader.Hurry()
@@ -97,9 +98,9 @@ func (d *detail) evaluateAgain() {
 	d.send(command, "Cannot evaluate it again", func(error) { busy(false) })
 }
 
-func newTextArea(placeholder string) *widget.Entry {
-	entry := widget.NewMultiLineEntry()
-	entry.Wrapping, entry.PlaceHolder = fyne.TextWrapWord, placeholder
+func newTextArea(placeholder string) *style.Entry {
+	entry := style.NewEntry("", placeholder)
+	entry.MultiLine, entry.Wrapping = true, fyne.TextWrapWord
 	return entry
 }
 
@@ -118,7 +119,6 @@ func (d *detail) askNote() {
 			d.send(command, "Cannot add the note", func(err error) { keepIfLost(err, command.Comment+"\n"+command.Hint) })
 		}
 	}})
-	d.view.options.Window.Canvas().Focus(comment)
 }
 
 // keepIfLost leaves what the user typed on the clipboard if it could not be saved.
@@ -140,7 +140,6 @@ func (d *detail) askBranch() {
 			d.view.options.Branch(p)
 		}
 	}})
-	d.view.options.Window.Canvas().Focus(hint)
 }
 
 func (e *evidence) onLadder() bool { return e.snapshot.Run.Branch != 0 || e.snapshot.Run.Imported }

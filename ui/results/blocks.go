@@ -53,9 +53,7 @@ func (o *overviewer) excerpt(text string, view func(string) fyne.CanvasObject) f
 	if o.wrapped += len(start); start == text {
 		return view(text)
 	}
-	more := style.NewPressable(style.Caption("Read all").In(style.Accent), func() {
-		style.ShowDialog(o.window, "The full text", 720, style.Excerpt(style.Prose(text), 380), style.Choice{Label: "Close"})
-	})
+	more := style.NewPressable(style.Caption("Read all").In(style.Accent), func() { style.ShowText(o.window, "The full text", text) })
 	return style.Column(2, view(start), style.Row(0, more))
 }
 

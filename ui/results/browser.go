@@ -6,7 +6,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/widget"
 
 	"cultivar/core/report"
 	"cultivar/core/report/plot"
@@ -22,7 +21,7 @@ type browser struct {
 	mode      *style.Segments
 	modes     *fyne.Container
 	showcase  *showcase
-	search    *widget.Entry
+	search    *style.Entry
 	count     *style.Text
 	follow    *style.Button
 	more      *style.Button

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"cultivar/agents"
 	"cultivar/core/report"
 	"cultivar/core/report/document"
 	"cultivar/core/store"
@@ -37,12 +38,18 @@ func gather(s *store.Snapshot, e *store.Experiment) *evidence {
 	found := &evidence{
 		snapshot: s, Experiment: e, sections: report.Describe(s, e, notes),
 		conversation: report.Conversation(notes), output: report.Output(notes), images: imagesOf(s.Root, e),
-		resumable: slices.ContainsFunc(notes, func(n store.Note) bool { return n.Call != nil && n.Call.Conversation != "" }),
+		resumable: slices.ContainsFunc(notes, reopens),
 	}
 	if err != nil {
 		found.sections = slices.Insert(found.sections, 0, document.Section{Blocks: []document.Block{document.Warning(err.Error())}})
 	}
 	return found
+}
+
+// reopens reports whether a note is of a conversation that a coding program can go on with.
+func reopens(note store.Note) bool {
+	return note.Call != nil && note.Call.Conversation != "" &&
+		slices.ContainsFunc(agents.Backends(), func(b agents.Backend) bool { return b.Name == note.Call.Backend && b.Install != "" })
 }
 
 func (e *evidence) tabs() []string {

@@ -17,9 +17,6 @@ import (
 var (
 	runColumns = []string{"Run", "Started", "State", "Best", "Evaluations", "Time", "Cost"}
 	runShares  = []float32{2.2, 1.3, 0.9, 1.2, 1.1, 1.1, 1.1}
-	stateInks  = map[store.State]style.ColorName{
-		store.Running: style.Running, store.Paused: style.Warning, store.Stopped: style.Muted, store.Finished: style.Success, store.Failed: style.Failure,
-	}
 )
 
 const overlayWidth = 60
@@ -59,7 +56,7 @@ func (v *View) runRow(run store.Run, open func()) fyne.CanvasObject {
 	}
 	cell := func(text string) *style.Text { return style.NewText(text).Elided() }
 	line := style.NewPressable(style.Pad(style.Gap, 7, style.Shares(style.Gap, runShares,
-		cell(strings.TrimSpace(runName(run)+" "+run.Comparison)).Bold(), cell(run.Started.Local().Format("2 Jan 15:04")), cell(string(run.State)).In(stateInks[run.State]), cell(best),
+		cell(strings.TrimSpace(runName(run)+" "+run.Comparison)).Bold(), cell(run.Started.Local().Format("2 Jan 15:04")), cell(string(run.State)).In(style.State(run.State)), cell(best),
 		cell(plot.Whole.Format(float64(run.Evaluations))), cell(plot.Seconds.Format(run.Elapsed.Seconds())), cell(cost),
 	)), open)
 	overlaid := widget.NewCheck("", func(on bool) { v.setOverlaid(run.ID, on) })

@@ -254,7 +254,7 @@ func FuzzFilter(f *testing.F) {
 func TestActions(t *testing.T) {
 	r := newRig(t, reporttest.Ladder(t)).update()
 	typeInto := func(placeholder, text string) {
-		find(r, func(e *widget.Entry) bool { return strings.HasPrefix(e.PlaceHolder, placeholder) }).SetText(text)
+		find(r, func(e *style.Entry) bool { return strings.HasPrefix(e.PlaceHolder, placeholder) }).SetText(text)
 	}
 	r.press("Note")
 	typeInto("What to try", "fewer knots")
@@ -331,4 +331,39 @@ func TestAnotherRunIsOverlaidOrOpened(t *testing.T) {
 	})
 	test.Tap(find(r, func(*style.Pressable) bool { return true }))
 	expect(t, fmt.Sprint(r.asked), "[run 1]")
+}
+
+func TestALongRunIsSearchedInFullAndTheTableKeepsItsPlace(t *testing.T) {
+	record := reporttest.Params(t)
+	record.Put(store.Experiment{Status: store.StatusFailed, Error: "a needle"})
+	record.Evolve("GA", 4200)
+	feed, r := record.Reader.Follow(1), newRig(t, record)
+	poll := func() {
+		record.Must(record.Commit())
+		s, err := feed.Poll()
+		record.Must(err)
+		r.SetSnapshot(s)
+		r.settle()
+	}
+	poll()
+	r.press("Table")
+	for _, query := range []string{"needle", "status=failed evaluation<2 generation=0"} {
+		if r.browser.search.SetText(query); !strings.HasPrefix(r.rows()+" ", strings.TrimPrefix(r.snapshot.At(1).ID, "exp")+" ") {
+			t.Errorf("%q finds %s", query, r.rows())
+		}
+	}
+	r.loop.UntilShown(r.window, "a needle")
+
+	table := r.browser.table
+	r.browser.search.SetText("")
+	table.sortBy(nameColumn)
+	table.sortBy(nameColumn) // newest first
+	r.settle()
+	table.ScrollToOffset(1000)
+	top := func() int32 { return table.listing.rows[int(table.GetScrollOffset())/(rowHeight+int(style.Tight))] }
+	before := top()
+	record.Evolve("GA", 20)
+	if poll(); top() != before {
+		t.Errorf("the top row was %d, and is now %d", before, top())
+	}
 }

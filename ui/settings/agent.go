@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -94,7 +95,8 @@ func describeReply(reply agents.Reply) string {
 	if reply.USD != nil {
 		cost = fmt.Sprintf("$%.4f", *reply.USD)
 	}
-	return fmt.Sprintf("%s answered %.80q in %s, for %s.", cmp.Or(reply.Model, "The agent"), reply.Text, reply.Duration.Round(10*time.Millisecond), cost)
+	return fmt.Sprintf("%s answered “%s” in %s, for %s.",
+		cmp.Or(reply.Model, "The agent"), style.Abridge(strings.Join(strings.Fields(reply.Text), " "), 80), reply.Duration.Round(10*time.Millisecond), cost)
 }
 
 func (f form) agentConfig() (config agents.Config, err error) {

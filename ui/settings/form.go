@@ -47,10 +47,15 @@ func group(title, help string, objects ...fyne.CanvasObject) *fyne.Container {
 	return fields(append([]fyne.CanvasObject{style.Pad(0, style.Tight, style.Rule()), heading}, objects...)...)
 }
 
-func (f form) bind(entry *widget.Entry, path, placeholder string, write func(json.RawMessage) string, read func(string) any) *widget.Entry {
+func (f form) entry(path, placeholder string, write func(json.RawMessage) string, read func(string) any) *style.Entry {
+	entry := style.NewEntry("", "")
+	f.bind(&entry.Entry, path, placeholder, write, read)
+	return entry
+}
+
+func (f form) bind(entry *widget.Entry, path, placeholder string, write func(json.RawMessage) string, read func(string) any) {
 	entry.Text, entry.PlaceHolder = write(f.get(path)), placeholder
 	entry.OnChanged = func(typed string) { f.enter(path, typed, read) }
-	return entry
 }
 
 func (f form) enter(path, typed string, read func(string) any) {
@@ -63,26 +68,26 @@ func (f form) enter(path, typed string, read func(string) any) {
 
 func asText(typed string) any { return typed }
 
-func (f form) line(path, placeholder string) *widget.Entry {
-	return f.bind(widget.NewEntry(), path, placeholder, spell, asText)
+func (f form) line(path, placeholder string) *style.Entry {
+	return f.entry(path, placeholder, spell, asText)
 }
 
-func (f form) command(path, placeholder string) *widget.Entry {
+func (f form) command(path, placeholder string) *style.Entry {
 	entry := f.line(path, placeholder)
 	entry.TextStyle.Monospace = true
 	return entry
 }
 
-func (f form) number(path, placeholder string) *widget.Entry {
-	return f.bind(widget.NewEntry(), path, placeholder, spell, number)
+func (f form) number(path, placeholder string) *style.Entry {
+	return f.entry(path, placeholder, spell, number)
 }
 
-func (f form) value(path, placeholder string) *widget.Entry {
-	return f.bind(widget.NewEntry(), path, placeholder, spellValue, guess)
+func (f form) value(path, placeholder string) *style.Entry {
+	return f.entry(path, placeholder, spellValue, guess)
 }
 
-func (f form) choices(path, placeholder string) *widget.Entry {
-	return f.bind(widget.NewEntry(), path, placeholder, spellChoices, choices)
+func (f form) choices(path, placeholder string) *style.Entry {
+	return f.entry(path, placeholder, spellChoices, choices)
 }
 
 func (f form) prose(path, placeholder string, rows int) fyne.CanvasObject {
@@ -158,7 +163,7 @@ func (f form) path(path, placeholder string, pick func(fyne.Window, string, func
 			picked(chosen)
 		})
 	})
-	f.bind(entry.Entry, path, placeholder, spell, asText)
+	f.bind(&entry.Entry.Entry, path, placeholder, spell, asText)
 	return entry
 }
 

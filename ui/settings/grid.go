@@ -60,6 +60,9 @@ func (f form) grid(g grid) fyne.CanvasObject {
 	add := style.NewButton(g.add, style.IconAdd, func() {
 		e.addRow("", []byte(g.blank))
 		e.store()
+		if on := fyne.CurrentApp().Driver().CanvasForObject(e.table); on != nil {
+			style.FocusFirst(e.table.Objects[len(e.rows)], on)
+		}
 	})
 	return style.Column(style.Gap, e.table, style.Row(0, add))
 }

@@ -100,16 +100,16 @@ func (m *machine) keyRow(variable, source string) fyne.CanvasObject {
 	remove := style.IconButton(style.IconTrash, "Remove it from the keyring", func() { m.saveKey(variable, "") })
 	remove.SetEnabled(source == "keyring")
 	set := style.NewButton("Set…", "", func() {
-		entry := widget.NewPasswordEntry()
+		entry := style.NewEntry("", "")
+		entry.Password = true
 		style.ShowDialog(m.page.Window, variable, style.DialogWidth, style.Field("Key", entry, "It goes into the system's keyring."),
 			style.Cancel, style.Choice{Label: "Save", Do: func() { m.saveKey(variable, strings.TrimSpace(entry.Text)) }})
-		m.page.Window.Canvas().Focus(entry)
 	})
 	return style.Row(style.Gap, style.Grow(style.NewText(variable).Mono().Sized(12).Elided()), badge, set, remove)
 }
 
 func (m *machine) saveKey(variable, key string) {
-	style.Go(m.page.Do, func() (struct{}, error) { return struct{}{}, agents.SaveKey(variable, key) }, func(_ struct{}, err error) {
+	style.Try(m.page.Do, func() error { return agents.SaveKey(variable, key) }, func(err error) {
 		style.ShowError(m.page.Window, "The keyring was not changed", err)
 		m.page.draw()
 	})

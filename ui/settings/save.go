@@ -14,8 +14,7 @@ func (p *Page) SaveThen(next func()) {
 		return
 	}
 	if onDisk, err := jsonfile.Read(p.File); err == nil && spell(onDisk) != spell(p.saved) {
-		style.Ask(p.Window, "Replace the newer file?", filepath.Base(p.File)+" has changed on disk since you began to edit the settings.",
-			style.Cancel, style.Choice{Label: "Replace", Do: func() { p.write(p.File, next) }})
+		style.AskToReplace(p.Window, filepath.Base(p.File), func() { p.write(p.File, next) })
 		return
 	}
 	p.write(p.File, next)

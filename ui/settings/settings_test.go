@@ -167,7 +167,7 @@ func TestTheDefaultAgentIsSavedAndTested(t *testing.T) {
 	styletest.After[*widget.Select](t, f.Window, "Back end").SetSelected("Any command")
 	f.fill("Command", "cat >/dev/null; echo pong")
 	f.tap("Make a test call")
-	f.UntilShown(f.Window, `answered "pong`)
+	f.UntilShown(f.Window, `answered “pong”`)
 	if settings, err := agents.LoadSettings(); err != nil || settings.Default.Backend != "command" || f.Dirty() {
 		t.Errorf("the settings are %+v (%v)", settings, err)
 	}

@@ -103,6 +103,8 @@ func (p *Pressable) TypedRune(rune) {}
 func (p *Pressable) TypedKey(event *fyne.KeyEvent) {
 	if event.Name == fyne.KeySpace || event.Name == fyne.KeyReturn {
 		p.Tapped(nil)
+	} else if event.Name == fyne.KeyEscape {
+		AnswerDialog(fyne.CurrentApp().Driver().CanvasForObject(p.self), event.Name)
 	}
 }
 

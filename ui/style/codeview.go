@@ -62,7 +62,7 @@ func (v *CodeView) following() bool {
 func (v *CodeView) show(document Document, toEnd bool) {
 	v.document = document
 	size := v.scroll.Size()
-	if text, ok := document.(*prose); ok && size.Width > 0 {
+	if text, ok := document.(*wrapped); ok && size.Width > 0 {
 		text.wrap(max(20, int((size.Width-v.gutter()-Wide)/codeAdvance())))
 	}
 	v.sheet.Resize(v.sheet.MinSize().Max(size))
@@ -103,7 +103,10 @@ func (v *CodeView) copySelection() {
 	}
 	var text strings.Builder
 	for i := first; i <= last && text.Len() < maxCopied; i++ {
-		text.WriteString(v.document.Line(i).String() + "\n")
+		line := v.document.Line(i)
+		if text.WriteString(line.String()); !line.Broken {
+			text.WriteString("\n")
+		}
 	}
 	fyne.CurrentApp().Clipboard().SetContent(text.String())
 }

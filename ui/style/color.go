@@ -3,6 +3,7 @@
 package style
 
 import (
+	"cmp"
 	"encoding/hex"
 	"image/color"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 	"github.com/goccy/go-json"
 
 	"cultivar/assets"
+	"cultivar/core/store"
 	"cultivar/core/workflow"
 )
 
@@ -66,11 +68,7 @@ func ColorIn(name ColorName, dark bool) color.NRGBA {
 }
 
 // Tint returns a colour at an opacity from 0 to 1.
-func Tint(name ColorName, opacity float32) color.NRGBA {
-	tint := Color(name)
-	tint.A = uint8(float32(tint.A) * opacity)
-	return tint
-}
+func Tint(name ColorName, opacity float32) color.NRGBA { return Faded(Color(name), opacity) }
 
 var palette = sync.OnceValue(func() map[ColorName][2]color.NRGBA {
 	colors := map[ColorName][2]color.NRGBA{}
@@ -93,4 +91,15 @@ func embedded[T any](data []byte) (value T) {
 		panic(err)
 	}
 	return value
+}
+
+// Faded returns a colour at a part of its opacity.
+func Faded(ink color.NRGBA, opacity float32) color.NRGBA {
+	ink.A = uint8(float32(ink.A) * opacity)
+	return ink
+}
+
+// State returns the colour of a run's state.
+func State(state store.State) ColorName {
+	return cmp.Or(map[store.State]ColorName{store.Running: Running, store.Paused: Warning, store.Finished: Success, store.Failed: Failure}[state], Muted)
 }

@@ -33,7 +33,7 @@ type Choice struct {
 // Cancel is the choice that does nothing.
 var Cancel = Choice{Label: "Cancel"}
 
-// ShowDialog opens a dialog. The last choice is the primary one. Escape picks the first.
+// ShowDialog opens a dialog, with the keyboard in its first entry. The last choice is the primary one. Escape picks the first.
 func ShowDialog(window fyne.Window, title string, width float32, body fyne.CanvasObject, choices ...Choice) *Dialog {
 	HideTooltip()
 	d := &Dialog{on: window.Canvas(), buttons: Row(Gap)}
@@ -42,27 +42,11 @@ func ShowDialog(window fyne.Window, title string, width float32, body fyne.Canva
 	d.overlay = &scrim{dialog: d, content: container.NewStack(NewBox("scrim", "", 0), container.NewCenter(card))}
 	d.overlay.ExtendBaseWidget(d.overlay)
 	d.SetChoices(choices...)
-	d.submitFrom(body)
 	d.on.Overlays().Add(d.overlay)
 	d.overlay.Resize(d.on.Size())
 	d.Fit()
+	FocusFirst(body, d.on)
 	return d
-}
-
-// submitFrom lets Return answer the dialog from its one-line entries.
-func (d *Dialog) submitFrom(object fyne.CanvasObject) {
-	switch object := object.(type) {
-	case *fyne.Container:
-		for _, child := range object.Objects {
-			d.submitFrom(child)
-		}
-	case *PathEntry:
-		d.submitFrom(object.Entry)
-	case *widget.Entry:
-		if !object.MultiLine && object.OnSubmitted == nil {
-			object.OnSubmitted = func(string) { AnswerDialog(d.on, fyne.KeyReturn) }
-		}
-	}
 }
 
 // scrim dims the window around a dialog.
@@ -112,6 +96,13 @@ func (d *Dialog) Hide() {
 
 // AnswerDialog lets Escape and Return answer the dialog on top, if there is one.
 func AnswerDialog(on fyne.Canvas, key fyne.KeyName) {
+	if on == nil {
+		return
+	}
+	if picker, ok := on.Overlays().Top().(*widget.PopUp); ok && key == fyne.KeyEscape {
+		picker.Hide()
+		return
+	}
 	top, ok := on.Overlays().Top().(*scrim)
 	if !ok || len(top.dialog.buttons.Objects) < 2 {
 		return
@@ -133,22 +124,9 @@ func Ask(window fyne.Window, title, text string, choices ...Choice) *Dialog {
 
 // AskText asks for one line of text.
 func AskText(window fyne.Window, title, initial, action string, done func(string)) {
-	entry := &dialogEntry{on: window.Canvas()}
-	entry.ExtendBaseWidget(entry)
-	entry.SetText(initial)
+	entry := NewEntry(initial, "")
 	ShowDialog(window, title, DialogWidth, entry, Cancel, Choice{action, func() { done(entry.Text) }})
-	window.Canvas().Focus(entry)
 	entry.TypedShortcut(&fyne.ShortcutSelectAll{})
-}
-
-type dialogEntry struct {
-	widget.Entry
-	on fyne.Canvas
-}
-
-func (e *dialogEntry) TypedKey(event *fyne.KeyEvent) {
-	e.Entry.TypedKey(event)
-	AnswerDialog(e.on, event.Name)
 }
 
 // ShowError says what could not be done, and why. It does nothing if err is nil.
@@ -183,4 +161,14 @@ func Boxed(view fyne.CanvasObject, height float32) *fyne.Container {
 func AskToSave(window fyne.Window, what string, save func(then func()), next func()) *Dialog {
 	return Ask(window, "Save your changes?", "Your changes to "+what+" are lost unless you save them.",
 		Cancel, Choice{"Don't save", next}, Choice{"Save", func() { save(next) }})
+}
+
+// AskToReplace asks before edits are saved over a file that has changed since they began.
+func AskToReplace(window fyne.Window, what string, replace func()) {
+	Ask(window, "Replace the newer file?", what+" has changed on disk since you began to edit it.", Cancel, Choice{"Replace", replace}).Weighty = true
+}
+
+// ShowText opens a text that is too long for where it stands.
+func ShowText(window fyne.Window, title, text string) {
+	ShowDialog(window, title, 720, Excerpt(Prose(text), 380), Choice{Label: "Close"})
 }

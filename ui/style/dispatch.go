@@ -66,6 +66,11 @@ func Go[T any](do Dispatcher, work func() (T, error), done func(T, error)) {
 	}()
 }
 
+// Try is Go for work that has no result.
+func Try(do Dispatcher, work func() error, done func(error)) {
+	Go(do, func() (any, error) { return nil, work() }, func(_ any, err error) { done(err) })
+}
+
 // Loader runs one background job at a time, for the UI goroutine: a new job
 // cancels the one before, whose result is dropped.
 type Loader[T any] struct {

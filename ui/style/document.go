@@ -1,9 +1,10 @@
 package style
 
 import (
+	"cmp"
+	"math"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/alecthomas/chroma/v2"
 	"github.com/alecthomas/chroma/v2/lexers"
@@ -24,6 +25,8 @@ type Document interface {
 type Line struct {
 	Spans []Span
 	Fill  ColorName
+	// Broken is true if it goes on in the next row.
+	Broken bool
 }
 
 // Span is text in one colour.
@@ -68,9 +71,9 @@ func Plain(text string) Document {
 	return newTextDocument(text, func(_ int, line string) Line { return PlainLine(line, Foreground) })
 }
 
-// Diff is a unified diff.
+// Diff is a unified diff. It wraps.
 func Diff(text string) Document {
-	return newTextDocument(text, func(_ int, text string) Line {
+	return wrapping(newTextDocument(text, func(_ int, text string) Line {
 		line := PlainLine(text, Foreground)
 		switch {
 		case strings.HasPrefix(text, "+++ "), strings.HasPrefix(text, "--- "):
@@ -83,7 +86,7 @@ func Diff(text string) Document {
 			line.Fill = "removed"
 		}
 		return line
-	})
+	}))
 }
 
 // Code is text coloured as the language of a file name, such as "a.py". That is
@@ -127,34 +130,65 @@ func inkOf(kind chroma.TokenType) ColorName {
 }
 
 // Prose is text that wraps to the width of its view, such as a prompt or a reply.
-func Prose(text string) Document { return &prose{Plain(text), text, 0} }
+func Prose(text string) Document { return wrapping(Plain(text)) }
 
-type prose struct {
-	Document
-	text  string
-	width int
+// wrapped breaks a document whose lines have one colour each.
+type wrapped struct {
+	source Document
+	rows   []row
+	width  int
 }
 
-func (p *prose) Columns() int { return 0 }
+// row is as much of a line as fits.
+type row struct {
+	line   int
+	text   string
+	broken bool // the line goes on in the next row
+}
 
-func (p *prose) wrap(width int) {
-	if width == p.width {
+func wrapping(source Document) Document {
+	w := &wrapped{source: source}
+	w.wrap(math.MaxInt32)
+	return w
+}
+
+func (w *wrapped) Len() int     { return len(w.rows) }
+func (w *wrapped) Columns() int { return 0 }
+
+func (w *wrapped) Line(i int) Line {
+	line := w.source.Line(w.rows[i].line)
+	line.Spans[0].Text, line.Broken = w.rows[i].text, w.rows[i].broken
+	return line
+}
+
+func (w *wrapped) wrap(width int) {
+	if width == w.width {
 		return
 	}
-	var wrapped strings.Builder
-	for line := range strings.Lines(p.text) {
-		for len(line) > width+1 {
-			end := strings.LastIndexByte(line[:width+1], ' ') + 1
-			if end == 0 {
-				for end = width; end > width-utf8.UTFMax && !utf8.RuneStart(line[end]); end-- {
-				}
-			}
-			wrapped.WriteString(line[:end] + "\n")
-			line = line[end:]
+	w.rows, w.width = nil, width
+	for i := range w.source.Len() {
+		line := w.source.Line(i).Spans[0].Text
+		for end := breakAt(line, width); end < len(line); end = breakAt(line, width) {
+			w.rows, line = append(w.rows, row{i, line[:end], true}), line[end:]
 		}
-		wrapped.WriteString(line)
+		w.rows = append(w.rows, row{i, line, false})
 	}
-	p.Document, p.width = Plain(wrapped.String()), width
+}
+
+// breakAt returns how much of a line fits in some columns: up to a space, if one is near their end.
+func breakAt(line string, width int) int {
+	columns, afterSpace := 0, 0
+	for at, letter := range line {
+		if columns++; letter == '\t' {
+			columns += len(tab) - 1
+		}
+		if columns > width && letter != ' ' {
+			return cmp.Or(afterSpace, at)
+		} else if letter == ' ' && columns > width/2 {
+			afterSpace = at + 1
+		}
+	}
+	return len(line)
 }
 
 var terminalCodes = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)

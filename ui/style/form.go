@@ -20,13 +20,6 @@ func Field(label string, input fyne.CanvasObject, help string) *fyne.Container {
 	return field
 }
 
-// NewEntry returns a one-line entry.
-func NewEntry(text, placeholder string) *widget.Entry {
-	entry := widget.NewEntry()
-	entry.Text, entry.PlaceHolder = text, placeholder
-	return entry
-}
-
 // Outlined gives a Select the outline of an entry.
 func Outlined(input fyne.CanvasObject) *fyne.Container {
 	return container.NewStack(input, NewBox("", theme.ColorNameInputBorder, 6))
@@ -35,13 +28,13 @@ func Outlined(input fyne.CanvasObject) *fyne.Container {
 // PathEntry is a path that can be typed or browsed for.
 type PathEntry struct {
 	widget.BaseWidget
-	Entry  *widget.Entry
+	Entry  *Entry
 	browse *Button
 }
 
 // NewPathEntry returns an entry whose Browse button calls pick, such as PickFolder.
 func NewPathEntry(window fyne.Window, path string, pick func(fyne.Window, string, func(string))) *PathEntry {
-	e := &PathEntry{Entry: NewEntry(path, "")}
+	e := &PathEntry{Entry: NewEntry(ShortPath(path), "")}
 	e.browse = NewButton("Browse…", "", func() {
 		start := e.Path()
 		if info, err := os.Stat(start); start != "" && (err != nil || !info.IsDir()) {
@@ -55,7 +48,7 @@ func NewPathEntry(window fyne.Window, path string, pick func(fyne.Window, string
 
 // NewFolderEntry returns an entry for a folder to be made. Browsing picks the one that it goes in.
 func NewFolderEntry(window fyne.Window, path string) (e *PathEntry) {
-	return NewPathEntry(window, ShortPath(path), func(window fyne.Window, start string, picked func(string)) {
+	return NewPathEntry(window, path, func(window fyne.Window, start string, picked func(string)) {
 		PickFolder(window, start, func(parent string) { picked(filepath.Join(parent, filepath.Base(e.Path()))) })
 	})
 }

@@ -6,13 +6,18 @@ import (
 	"fyne.io/fyne/v2/widget"
 )
 
-// FormPage centres a form in a column that scrolls. Fyne's entries would swallow the
-// wheel as they pass under the pointer; here only a text area that has the keyboard takes it.
+// FormPage centres a form in a column that scrolls.
 func FormPage(width float32, form fyne.CanvasObject) (page fyne.CanvasObject, scroll *container.Scroll) {
 	scroll = container.NewVScroll(Pad(32, 26, Narrow(width, form)))
+	return WithWheel(scroll), scroll
+}
+
+// WithWheel keeps the wheel for a form that scrolls. Fyne's entries would swallow it
+// as they pass under the pointer; here only a text area that has the keyboard takes it.
+func WithWheel(scroll *container.Scroll) fyne.CanvasObject {
 	wheel := &wheelCatcher{page: scroll}
 	wheel.ExtendBaseWidget(wheel)
-	return container.NewStack(scroll, wheel), scroll
+	return container.NewStack(scroll, wheel)
 }
 
 type wheelCatcher struct {

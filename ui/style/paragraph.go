@@ -64,9 +64,11 @@ func Abridge(text string, most int) string {
 	return text
 }
 
-// Sentence writes an error for the window: with a capital, unless it begins with a name.
-func Sentence(err error) string {
-	text := err.Error()
+// Sentence writes an error for the window.
+func Sentence(err error) string { return Capital(err.Error()) }
+
+// Capital begins a message with a capital, unless it begins with a name.
+func Capital(text string) string {
 	if word, _, _ := strings.Cut(text, " "); word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" {
 		return strings.ToUpper(text[:1]) + text[1:]
 	}

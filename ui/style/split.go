@@ -33,7 +33,13 @@ func Drawer(edge Edge, extent float32, pane, main fyne.CanvasObject) *fyne.Conta
 
 type drawerLayout struct{ grip *grip }
 
-func (l drawerLayout) MinSize(objects []fyne.CanvasObject) fyne.Size { return objects[0].MinSize() }
+// MinSize keeps room for a pane at the bottom, so that a drawer around this one yields first.
+func (l drawerLayout) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	if l.grip.edge == BottomEdge && objects[1].Visible() {
+		return objects[0].MinSize().AddWidthHeight(0, thinnestPane)
+	}
+	return objects[0].MinSize()
+}
 
 func (l drawerLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	main, pane, rule, g := objects[0], objects[1], objects[2], l.grip

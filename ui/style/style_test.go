@@ -183,3 +183,19 @@ func TestCodeKeepsItsUnderscores(t *testing.T) {
 		}
 	}
 }
+
+func TestWrappedLinesKeepTheirColourAndAreCopiedWhole(t *testing.T) {
+	styletest.New(t)
+	text := "-" + strings.Repeat("é", 200) + "\n+" + strings.Repeat("word ", 60) + "end\n"
+	view := style.NewCodeView()
+	window := test.NewTempWindow(t, view)
+	window.Resize(fyne.NewSize(300, 200))
+	view.SetDocument(style.Diff(text))
+	if d := view.Document(); d.Len() < 10 || d.Line(1).Fill != "removed" || d.Line(d.Len()-1).Fill != "added" {
+		t.Errorf("the diff has %d rows, the second being %v", d.Len(), d.Line(1))
+	}
+	styletest.After[fyne.Shortcutable](t, window, "").TypedShortcut(&fyne.ShortcutCopy{})
+	if copied := fyne.CurrentApp().Clipboard().Content(); copied != text {
+		t.Errorf("it copied %q", copied)
+	}
+}

@@ -36,7 +36,7 @@ func (p painter) opacity(seq int32) float32 {
 
 func (p painter) pill(seq int32) {
 	e, box := p.layout.Outline(int(seq), &p.scratch), p.body(seq)
-	ink, radius := faded(p.ink(e), p.opacity(seq)), box.Height()/2
+	ink, radius := style.Faded(p.ink(e), p.opacity(seq)), box.Height()/2
 	if e.Status != store.StatusScored && radius > 2 {
 		p.scene.Outline(box, radius, 1.2, ink)
 	} else {
@@ -82,9 +82,9 @@ var verdictMarks = map[string]struct {
 
 func (p painter) card(seq int32) {
 	e, box, z, opacity := p.layout.At(int(seq)), p.body(seq), p.Zoom, p.opacity(seq)
-	ink, middle := faded(p.ink(e), opacity), box.Center().Y
+	ink, middle := style.Faded(p.ink(e), opacity), box.Center().Y
 	p.scene.Fill(box, 8*z, style.Tint(style.Card, max(opacity, 0.5)))
-	p.scene.Outline(box, 8*z, 1, faded(ink, 0.75))
+	p.scene.Outline(box, 8*z, 1, style.Faded(ink, 0.75))
 	if dot := fyne.NewPos(box.Min.X+15*z, middle); e.Status == store.StatusScored {
 		p.scene.Disc(dot, 7*z, ink)
 	} else {

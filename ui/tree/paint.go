@@ -75,11 +75,6 @@ func (p painter) within(part camera.Rect) (seqs []int32) {
 	return seqs
 }
 
-func faded(c color.NRGBA, opacity float32) color.NRGBA {
-	c.A = uint8(float32(c.A) * opacity)
-	return c
-}
-
 func (p painter) bands() {
 	if len(p.layout.bands) < 2 {
 		return
@@ -89,7 +84,7 @@ func (p painter) bands() {
 		if !box.Overlaps(p.scene.Bounds()) {
 			continue
 		}
-		p.scene.Outline(box, max(14*p.Zoom, 3), 1, faded(ink, 0.45))
+		p.scene.Outline(box, max(14*p.Zoom, 3), 1, style.Faded(ink, 0.45))
 		// A name may fill the gap above its band, or else the room to its left.
 		name, font := cmp.Or(b.name, "Other"), camera.Font{Size: style.CaptionSize, Color: ink, Style: fyne.TextStyle{Bold: true}}
 		if i == 0 || bandGap*p.Zoom >= 18 || box.Min.X < 50 && box.Height() > 40 {
@@ -128,18 +123,18 @@ func (p painter) edges(visible int) {
 	seen := p.Seen()
 	// An edge can cross the view while its child is outside it.
 	around := camera.Rect{Min: seen.Min.SubtractXY(0, seen.Height()), Max: seen.Max.AddXY(p.layout.pitch, seen.Height())}
-	width, ink := max(0.6, 1.3*min(p.Zoom, 1)), faded(p.wire, 0.7)
+	width, ink := max(0.6, 1.3*min(p.Zoom, 1)), style.Faded(p.wire, 0.7)
 	for _, seq := range p.within(around) {
 		n := &p.layout.nodes[seq]
 		if n.parent != 0 && p.layout.nodes[n.parent].band == n.band {
 			p.edge(n.parent, seq, width, ink, false)
 		}
 		if visible <= maxCrossovers {
-			p.otherParents(seq, width, faded(p.wire, 0.45))
+			p.otherParents(seq, width, style.Faded(p.wire, 0.45))
 		}
 	}
 	for _, seq := range p.layout.bridges[:min(len(p.layout.bridges), 500)] {
-		p.edge(p.layout.nodes[seq].parent, seq, width, faded(p.wire, 0.45), false)
+		p.edge(p.layout.nodes[seq].parent, seq, width, style.Faded(p.wire, 0.45), false)
 	}
 }
 

@@ -83,7 +83,7 @@ func (p *Page) recentList() fyne.CanvasObject {
 
 var exampleGlyphs = map[string]style.Glyph{
 	"orbits": style.IconFormula, "rastrigin": style.IconTarget, "tune": style.IconSettings,
-	"diabetes": style.IconChart, "parallel": style.IconBranch, "formula": style.IconAgent, "cluster": style.IconCluster,
+	"circle-packing": style.IconCode, "diabetes": style.IconChart, "parallel": style.IconBranch, "formula": style.IconAgent, "cluster": style.IconCluster,
 }
 
 func (p *Page) exampleCards() fyne.CanvasObject {

@@ -68,7 +68,7 @@ func choice(options ...string) *widget.Select {
 	return &widget.Select{Options: options, Selected: options[0]}
 }
 
-func words(entry *widget.Entry) (list []string) {
+func words(entry *style.Entry) (list []string) {
 	for word := range strings.SplitSeq(entry.Text, ",") {
 		if word = strings.TrimSpace(word); word != "" {
 			list = append(list, word)

@@ -10,7 +10,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/widget"
 
 	"cultivar/core/scaffold"
 	"cultivar/ui/style"
@@ -85,6 +84,7 @@ func (w *Wizard) showStep(step int, title, about string, body fyne.CanvasObject,
 		}
 		marks = append(marks, style.Badge(strconv.Itoa(i+1), ink), label)
 	}
+	w.Window.Canvas().Unfocus()
 	style.Replace(w.steps, marks...)
 	style.Replace(w.problem)
 	style.Replace(w.body, style.Column(style.Tight, style.NewText(title).Sized(20).Bold(), style.NewParagraph(about, style.Muted)), body)
@@ -120,7 +120,7 @@ type details struct {
 	recipe      func() scaffold.Recipe
 	folder      *style.PathEntry
 	interpreter *style.PathEntry
-	evaluations *widget.Entry
+	evaluations *style.Entry
 	suggested   string // the folder, until the user types another
 }
 
@@ -166,6 +166,7 @@ func (w *Wizard) showDetails(g goal) {
 		}
 	})
 	w.showStep(1, g.title, g.about, d.content, style.NewButton("Back", style.IconBack, w.showGoals), create.Primary())
+	style.FocusFirst(d.content, w.Window.Canvas())
 }
 
 func (w *Wizard) complain(err error) {

@@ -39,7 +39,7 @@ func (p *painter) minimap() {
 	p.Cover(m.frame)
 	p.Fill(m.frame, style.Radius, p.card)
 	for _, box := range p.board.diagram.Boxes {
-		ink := faded(p.inkOf(box), 0.6)
+		ink := style.Faded(p.inkOf(box), 0.6)
 		if p.board.status[box.Node.ID].Active {
 			ink = p.running
 		}
@@ -49,7 +49,7 @@ func (p *painter) minimap() {
 	view.Min = fyne.NewPos(max(view.Min.X, limit.Min.X), max(view.Min.Y, limit.Min.Y))
 	view.Max = fyne.NewPos(min(view.Max.X, limit.Max.X), min(view.Max.Y, limit.Max.Y))
 	if view.Width() > 0 && view.Height() > 0 {
-		p.Fill(view, 4, faded(p.accent, 0.08))
+		p.Fill(view, 4, style.Faded(p.accent, 0.08))
 		p.Outline(view, 4, 1, p.accent)
 	}
 	p.Outline(m.frame, style.Radius, 1, p.border)

@@ -78,7 +78,7 @@ func (p *painter) body(f *figure) {
 	}
 	p.Cover(f.rect)
 	if f.status.Active {
-		p.Shadow(f.rect.Grow(4*p.zoom), f.radius*1.5, 20*p.zoom, faded(p.running, 0.4))
+		p.Shadow(f.rect.Grow(4*p.zoom), f.radius*1.5, 20*p.zoom, style.Faded(p.running, 0.4))
 	} else if p.zoom >= detailZoom && !f.Node.Disabled {
 		p.Shadow(camera.Rect{Min: p.at(f, 1, 4), Max: f.rect.Max.AddXY(-p.zoom, 2*p.zoom)}, f.radius, 9*p.zoom, p.shadow)
 	}
@@ -141,7 +141,7 @@ func (p *painter) details(f *figure, glyph style.Glyph) {
 	if f.Node.Body != nil {
 		opener := camera.Around(p.board.Screen(openerAt(f.Box)), 10*p.zoom)
 		if over := p.board.pointer.over; over.box == f.Box && over.part == onOpener {
-			p.Fill(opener, 5*p.zoom, faded(f.ink, 0.2))
+			p.Fill(opener, 5*p.zoom, style.Faded(f.ink, 0.2))
 		}
 		p.Icon(opener.Grow(-3*p.zoom), style.IconExternal, f.quiet)
 	}
@@ -237,7 +237,7 @@ func (p *painter) ring(f *figure) {
 		ink = style.Failure
 	}
 	if halo := max(4*p.zoom, 3); p.board.selected[f.Node.ID] {
-		p.Outline(f.rect.Grow(halo), f.radius+halo, halo, faded(p.accent, 0.28))
+		p.Outline(f.rect.Grow(halo), f.radius+halo, halo, style.Faded(p.accent, 0.28))
 		ink = cmp.Or(ink, style.Accent)
 	}
 	if ink != "" {
@@ -295,7 +295,7 @@ func (p *painter) tag(f *figure, text string, name style.ColorName, solid bool) 
 func (p *painter) removedNode(box *layout.Box) {
 	f := &figure{Box: box, rect: p.board.Project(toRect(box.Rect)), radius: 10 * p.zoom}
 	f.ink, f.title, f.quiet = p.failure, p.failure, p.wire
-	p.Fill(f.rect, f.radius, faded(p.failure, 0.08))
+	p.Fill(f.rect, f.radius, style.Faded(p.failure, 0.08))
 	p.Outline(f.rect, f.radius, 1.5, p.failure)
 	p.contents(f)
 	p.tag(f, "removed", style.Failure, true)

@@ -2,8 +2,6 @@ package board
 
 import (
 	"image/color"
-	"strings"
-	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 
@@ -178,24 +176,13 @@ func (p *painter) bubble(at fyne.Position, text string, fill style.ColorName) {
 	if fill == style.Failure {
 		font.Color = style.Color("foregroundOnError")
 	}
-	text = style.Elide(Sentence(text), p.Bounds().Width()-48, font.Size, font.Style)
+	text = style.Elide(style.Capital(text), p.Bounds().Width()-48, font.Size, font.Style)
 	half := fyne.MeasureText(text, font.Size, font.Style).Width/2 + style.Margin
 	at.X = max(min(at.X, p.Bounds().Width()-half-style.Gap), half+style.Gap)
 	box := camera.Box(at.X-half, at.Y-14, 2*half, 28)
 	p.Cover(box)
 	p.Fill(box, style.Radius, style.Color(fill))
 	p.Text(at, text, font)
-}
-
-// Sentence gives a message a capital letter.
-func Sentence(message string) string {
-	_, size := utf8.DecodeRuneInString(message)
-	return strings.ToUpper(message[:size]) + message[size:]
-}
-
-func faded(ink color.NRGBA, opacity float32) color.NRGBA {
-	ink.A = uint8(float32(ink.A) * opacity)
-	return ink
 }
 
 // blend returns the opaque colour that lies a fraction of the way from one to another.

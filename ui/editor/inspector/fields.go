@@ -1,6 +1,7 @@
 package inspector
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -58,21 +59,20 @@ func (f *form) check(field workflow.Field, on bool) fyne.CanvasObject {
 // choice can be left open if the field has no default of its own.
 func (f *form) choice(field workflow.Field, choices []string, chosen string) fyne.CanvasObject {
 	const open = "(default)"
-	if field.Default == nil && !field.Required {
-		choices = append([]string{open}, choices...)
+	list, values := &menu{form: f}, map[string]any{}
+	if list.Selected, list.PlaceHolder = chosen, open; field.Default == nil && !field.Required {
+		list.Options = []string{open}
 	}
-	list := &menu{form: f}
-	list.OnChanged = func(choice string) {
-		switch {
-		case choice == open:
-			f.set(field, nil)
-		case field.Kind == workflow.Bool:
-			f.set(field, choice == "true")
-		default:
-			f.set(field, choice)
+	for _, choice := range choices {
+		label := cmp.Or(field.Labels[choice], choice)
+		if list.Options, values[label] = append(list.Options, label), choice; field.Kind == workflow.Bool {
+			values[label] = choice == "true"
+		}
+		if choice == chosen {
+			list.Selected = label
 		}
 	}
-	list.Options, list.Selected, list.PlaceHolder = choices, chosen, open
+	list.OnChanged = func(label string) { f.set(field, values[label]) }
 	list.ExtendBaseWidget(list)
 	f.register(list)
 	return style.Outlined(list)
@@ -87,7 +87,7 @@ func (f *form) shortText(field workflow.Field, settings workflow.Config) fyne.Ca
 		usual = projectModel
 	}
 	entry := f.newLine(text, usual, func(text string) { f.set(field, parse(field.Kind, text)) })
-	row := style.Row(style.Tight, style.Grow(f.scrolling(entry)))
+	row := style.Row(style.Tight, style.Grow(entry))
 	switch field.Kind {
 	case workflow.Model:
 		row.Add(f.modelPicker(entry))

@@ -70,7 +70,7 @@ func (f *form) nodeForm(node *workflow.Node) fyne.CanvasObject {
 		})
 	})
 	column := style.Column(style.Margin+2,
-		style.Column(style.Gap, style.Row(style.Gap, style.Tile(glyph, ink, 32), style.Grow(f.scrolling(f.name))), style.Help(spec.Title+". "+spec.Help)),
+		style.Column(style.Gap, style.Row(style.Gap, style.Tile(glyph, ink, 32), style.Grow(f.name)), style.Help(spec.Title+". "+spec.Help)),
 		f.notesFor(""))
 	f.first = nil
 	if node.Body != nil {
@@ -206,23 +206,35 @@ func (f *form) note(problem workflow.Problem) (key string, note fyne.CanvasObjec
 	case node == nil || problem.Path == f.path() && (problem.Field == "" || f.notes[problem.Field] == nil):
 		return "", container.NewStack(style.Wash(ink, 6), style.Pad(style.Gap, 6, style.NewParagraph(text, ink)))
 	case problem.Path == f.path():
-		return problem.Field, style.NewParagraph(text, ink)
+		return problem.Field, style.NewParagraph(withoutHelp(text, fieldOf(f.catalog, node, problem.Field).Help), ink)
 	}
 	content := style.Pad(style.Gap, 6, style.Column(2, style.NewText(f.title(node)).In(ink).Sized(12).Bold().Elided(), style.Help(text)))
 	return "", style.NewPressable(container.NewStack(style.Wash(ink, 6), content), func() { f.host.Reveal(problem.Path) })
 }
 
+// withoutHelp drops a remedy that only repeats the help below the field.
+func withoutHelp(text, help string) string {
+	if fault, remedy, _ := strings.Cut(text, "; "); help != "" && strings.EqualFold(remedy, help) {
+		return fault + "."
+	}
+	return text
+}
+
+func fieldOf(catalog workflow.Catalog, node *workflow.Node, key string) workflow.Field {
+	for _, field := range layout.SpecOf(catalog, node).Fields {
+		if field.Key == key {
+			return field
+		}
+	}
+	return workflow.Field{Label: key}
+}
+
 // Explain words a problem of a node, which may be nil, with its field named as the form names it.
 func Explain(catalog workflow.Catalog, node *workflow.Node, problem workflow.Problem) string {
 	if problem.Field == "" || node == nil {
-		return board.Sentence(problem.Message)
+		return style.Capital(problem.Message)
 	}
-	label := problem.Field
-	for _, field := range layout.SpecOf(catalog, node).Fields {
-		if field.Key == problem.Field {
-			label = field.Label
-		}
-	}
+	label := fieldOf(catalog, node, problem.Field).Label
 	if strings.HasPrefix(problem.Message, "is ") || strings.HasPrefix(problem.Message, "must ") {
 		return label + " " + problem.Message
 	}

@@ -2,7 +2,6 @@ package inspector
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
 	"cultivar/ui/style"
@@ -57,22 +56,4 @@ func (f *form) newLine(text, placeholder string, changed func(string)) *line {
 	l.ExtendBaseWidget(l)
 	f.register(l)
 	return l
-}
-
-// scrolling lets the wheel scroll the form while the pointer is over an entry, which would keep it.
-func (f *form) scrolling(entry fyne.CanvasObject) fyne.CanvasObject {
-	cover := &wheelCover{to: f.scroll}
-	cover.ExtendBaseWidget(cover)
-	return container.NewStack(entry, cover)
-}
-
-type wheelCover struct {
-	widget.BaseWidget
-	to fyne.Scrollable
-}
-
-func (c *wheelCover) Scrolled(scroll *fyne.ScrollEvent) { c.to.Scrolled(scroll) }
-
-func (c *wheelCover) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(container.NewStack())
 }

@@ -71,7 +71,7 @@ func New(host Host, window fyne.Window, do style.Dispatcher, catalog workflow.Ca
 	in := &Inspector{host: host, window: window, do: do, catalog: catalog, form: &form{}}
 	in.scroll = container.NewVScroll(style.Column(0))
 	in.output, in.variables = newOutput(in), newVariables(in)
-	in.pages = []fyne.CanvasObject{in.scroll, in.output.page, in.variables.page}
+	in.pages = []fyne.CanvasObject{style.WithWheel(in.scroll), in.output.page, in.variables.page}
 	in.tabs = style.NewSegments([]string{"Settings", "Output", "Variables"}, func(int) { in.showTab() })
 	in.ExtendBaseWidget(in)
 	in.showTab()

@@ -8,7 +8,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/test"
-	"fyne.io/fyne/v2/widget"
 )
 
 // walk visits what is visible, with the path from the top down to each object.
@@ -102,8 +101,13 @@ func After[T any](tb testing.TB, window fyne.Window, label string) (found T) {
 	return found
 }
 
+type entry interface {
+	SetText(string)
+	SelectedText() string
+}
+
 // Fill replaces the text of the entry that follows a label.
 func Fill(tb testing.TB, window fyne.Window, label, text string) {
 	tb.Helper()
-	After[*widget.Entry](tb, window, label).SetText(text)
+	After[entry](tb, window, label).SetText(text)
 }

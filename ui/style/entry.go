@@ -1,0 +1,43 @@
+package style
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+)
+
+// Entry is Fyne's, except that it leaves Escape, and Return if it has no use for it, to the dialog that it is in.
+type Entry struct{ widget.Entry }
+
+// NewEntry returns a one-line entry.
+func NewEntry(text, placeholder string) *Entry {
+	e := &Entry{}
+	e.Text, e.PlaceHolder, e.Wrapping = text, placeholder, fyne.TextWrap(fyne.TextTruncateClip)
+	e.ExtendBaseWidget(e)
+	return e
+}
+
+// TypedKey implements fyne.Focusable.
+func (e *Entry) TypedKey(event *fyne.KeyEvent) {
+	e.Entry.TypedKey(event)
+	if event.Name == fyne.KeyEscape || !e.MultiLine && e.OnSubmitted == nil {
+		AnswerDialog(fyne.CurrentApp().Driver().CanvasForObject(e), event.Name)
+	}
+}
+
+// FocusFirst gives the keyboard to the first entry in a form, and reports whether there is one.
+func FocusFirst(form fyne.CanvasObject, on fyne.Canvas) (found bool) {
+	switch form := form.(type) {
+	case *Entry:
+		on.Focus(form)
+		return true
+	case *PathEntry:
+		return FocusFirst(form.Entry, on)
+	case *fyne.Container:
+		for _, part := range form.Objects {
+			if part.Visible() && FocusFirst(part, on) {
+				return true
+			}
+		}
+	}
+	return false
+}
