@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"cultivar/agents/home"
+	"cultivar/sandbox/paths"
 )
 
 // program is what sets one coding program apart from the others.
@@ -215,23 +215,18 @@ func (s *session) endpoint(keyVariable, urlVariable string) (env []string) {
 }
 
 // userLogins lists the login files of every program. None needs them, having a copy of its own.
-func (s *session) userLogins() (paths []string) {
+func (s *session) userLogins() (found []string) {
 	for _, backend := range backends {
 		if backend.program == nil {
 			continue
 		}
 		for _, mirror := range backend.program.mirrors(s) {
 			for _, name := range mirror.Logins {
-				if path := filepath.Join(mirror.User, name); exists(path) {
-					paths = append(paths, path)
+				if path := filepath.Join(mirror.User, name); paths.Exists(path) {
+					found = append(found, path)
 				}
 			}
 		}
 	}
-	return paths
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+	return found
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"cultivar/sandbox/paths"
+
 	"github.com/google/renameio/v2"
 )
 
@@ -50,7 +52,7 @@ func (a *Agent) Terminal(ctx context.Context, conversation Conversation) (Termin
 	}
 	flags, env := s.program.provider(s)
 	terminal := Terminal{Args: append(s.program.reopen(s.id), flags...), Dir: conversation.Dir, Env: env}
-	found := slices.DeleteFunc(slices.Clone(startupSettings), func(name string) bool { return !exists(filepath.Join(conversation.Dir, name)) })
+	found := slices.DeleteFunc(slices.Clone(startupSettings), func(name string) bool { return !paths.Exists(filepath.Join(conversation.Dir, name)) })
 	if len(found) > 0 {
 		terminal.Warning = "This folder holds settings that can run commands outside the sandbox: " + strings.Join(found, ", ")
 	}

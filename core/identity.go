@@ -18,6 +18,7 @@ import (
 	"cultivar/core/candidates"
 	"cultivar/core/lab"
 	"cultivar/core/project"
+	"cultivar/sandbox/paths"
 )
 
 // Files above wholeFileLimit are known by their size and by samples of their contents.
@@ -51,7 +52,7 @@ func (s *setup) identify() (map[string]string, error) {
 	}
 	writable := p.Policy(p.Path("worker_out")).Writable
 	for _, path := range slices.Concat(s.Kind.Inputs(), namedFiles(p)) {
-		if slices.ContainsFunc(writable, func(dir string) bool { return dir != p.Root && strings.HasPrefix(path+"/", dir+"/") }) {
+		if slices.ContainsFunc(writable, func(dir string) bool { return dir != p.Root && paths.Within(path, dir) }) {
 			continue // the evaluator's own to change
 		}
 		digest, err := digestFile(path)

@@ -14,6 +14,7 @@ import (
 	"cultivar/core/ledger"
 	"cultivar/core/project"
 	"cultivar/core/store"
+	"cultivar/sandbox/paths"
 )
 
 // Index records the experiment folders that were made without the app, as an
@@ -108,7 +109,7 @@ func importedRun(p *project.Project, writer *store.Writer) (*store.Journal, erro
 // Folder returns an experiment's folder, and makes it if it never had one or it is gone.
 func Folder(p *project.Project, run int, e *store.Experiment) (string, error) {
 	dir := p.Path(cmp.Or(e.Dir, filepath.Join(lab.RunFolder(run), e.ID)))
-	if exists(dir) {
+	if paths.Exists(dir) {
 		return dir, nil
 	}
 	if len(e.Candidate) == 0 {

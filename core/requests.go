@@ -12,6 +12,7 @@ import (
 	"cultivar/core/flow"
 	"cultivar/core/project"
 	"cultivar/core/store"
+	"cultivar/sandbox/paths"
 )
 
 // A request reaches another process's run through a file beside the record, which
@@ -39,7 +40,7 @@ func Request(p *project.Project, request, comment string) error {
 		return err
 	}
 	for deadline := time.Now().Add(requestPatience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if !store.Controlled(p.Root) || request != RequestStop && !exists(requestFile(p)) {
+		if !store.Controlled(p.Root) || request != RequestStop && !paths.Exists(requestFile(p)) {
 			return nil
 		}
 	}

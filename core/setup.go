@@ -15,6 +15,7 @@ import (
 	"cultivar/core/project"
 	"cultivar/core/workflow"
 	"cultivar/optimizers"
+	"cultivar/sandbox/paths"
 )
 
 // defaultEvaluations bounds a search that costs no money, if the config does not.
@@ -161,7 +162,7 @@ func (s *setup) openWiki() (err error) {
 func (s *setup) checkWritable() error {
 	p := s.Project
 	for _, name := range p.Sandbox.Writable {
-		if p.Sandbox.Enabled && !exists(p.Path(name)) {
+		if p.Sandbox.Enabled && !paths.Exists(p.Path(name)) {
 			s.warnings = append(s.warnings, p.Problem("sandbox.writable", "there is no %s, and a confined process cannot make it; create it first", p.Path(name)).Error())
 		}
 	}

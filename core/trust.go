@@ -12,6 +12,7 @@ import (
 	"cultivar/core/nodes"
 	"cultivar/core/project"
 	"cultivar/core/workflow"
+	"cultivar/sandbox/paths"
 )
 
 // Executes lists, for a person, the code that running a project would execute and
@@ -90,7 +91,7 @@ func trustFile(p *project.Project) (string, error) {
 
 // Trusted reports whether the user has agreed to run the project, or it executes nothing.
 func Trusted(p *project.Project) bool {
-	if file, err := trustFile(p); err == nil && exists(file) {
+	if file, err := trustFile(p); err == nil && paths.Exists(file) {
 		return true
 	}
 	items, err := Executes(p)

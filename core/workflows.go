@@ -19,6 +19,7 @@ import (
 	"cultivar/core/project"
 	"cultivar/core/template"
 	"cultivar/core/workflow"
+	"cultivar/sandbox/paths"
 )
 
 const (
@@ -123,7 +124,7 @@ func SaveWorkflow(p *project.Project, g *workflow.Graph) (*project.Project, erro
 	var value any = g
 	if name != "" {
 		name = "workflow.json"
-		for n := 2; exists(p.Path(name)); n++ {
+		for n := 2; paths.Exists(p.Path(name)); n++ {
 			name = fmt.Sprintf("workflow-%d.json", n)
 		}
 		if err := g.Save(p.Path(name)); err != nil {
@@ -140,11 +141,6 @@ func SaveWorkflow(p *project.Project, g *workflow.Graph) (*project.Project, erro
 		return nil, err
 	}
 	return current, current.Save()
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 func given(p *project.Project, g *workflow.Graph) []string {
@@ -194,7 +190,7 @@ func SetVariable(p *project.Project, name string, value any) error {
 	file := p.Path(lab.RuntimeFile)
 	var data []byte
 	var err error
-	if exists(file) {
+	if paths.Exists(file) {
 		data, err = jsonfile.Read(file)
 	} else if value == nil {
 		return nil

@@ -10,6 +10,8 @@ import (
 	"time"
 	"unsafe"
 
+	"cultivar/sandbox/paths"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -110,7 +112,7 @@ func (w *attributeWatch) answer(listener uintptr) {
 		return
 	}
 	verdict := callVerdict{id: call.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
-	if path, err := call.file(); err == nil && isOnDisk(path) && !WithinAny(path, w.writable) {
+	if path, err := call.file(); err == nil && isOnDisk(path) && !paths.Within(path, w.writable...) {
 		verdict = callVerdict{id: call.id, errno: -int32(unix.EACCES)}
 	}
 	ioctl(listener, unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&verdict))

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"cultivar/sandbox/paths"
 )
 
 // cacheVariables send the caches of common tools to folders in the private one.
@@ -28,7 +30,7 @@ func newEnvironment(c Command, private folders) environment {
 		env.set(name, private.temp)
 	}
 	for name, folder := range cacheVariables {
-		if private.cache != "" && !WithinAny(env.get(name), c.Policy.Writable) {
+		if private.cache != "" && !paths.Within(env.get(name), c.Policy.Writable...) {
 			env.set(name, filepath.Join(private.cache, folder))
 		}
 	}

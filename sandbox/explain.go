@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"cultivar/sandbox/paths"
 )
 
 var (
@@ -55,9 +57,9 @@ func explainPath(path string, socket bool, policy Policy) string {
 		return "The sandbox may have refused this: " + rule + ", and cannot reach other programs. To allow a folder or socket, " + allow + "."
 	case slices.ContainsFunc(policy.Hidden, func(hidden string) bool { return mayName(path, hidden) }):
 		return fmt.Sprintf(`The sandbox hides %s. Only "evaluator.score" can read what "sandbox.hidden" lists in config.json, and nothing can read the record.`, path)
-	case WithinAny(path, credentialStores(policy.KeepKeys)):
+	case paths.Within(path, credentialStores(policy.KeepKeys)...):
 		return fmt.Sprintf("The sandbox hides %s, since it may hold credentials. To allow it, add it to \"sandbox.readable\" in config.json.", path)
-	case WithinAny(path, policy.Writable):
+	case paths.Within(path, policy.Writable...):
 		return ""
 	case socket:
 		return fmt.Sprintf("The sandbox keeps processes from local sockets such as %s. To allow it, %s.", path, allow)
@@ -69,5 +71,5 @@ func explainPath(path string, socket bool, policy Policy) string {
 // mayName reports whether path is in target. For a relative path, whose starting
 // point is unknown, it is enough that one of its parts is the target's name.
 func mayName(path, target string) bool {
-	return within(path, target) || !filepath.IsAbs(path) && slices.Contains(strings.Split(path, "/"), filepath.Base(target))
+	return paths.Within(path, target) || !filepath.IsAbs(path) && slices.Contains(strings.Split(path, "/"), filepath.Base(target))
 }

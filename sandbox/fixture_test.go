@@ -11,6 +11,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"cultivar/sandbox/paths"
 )
 
 // appVariable makes the test binary an app that runs one script.
@@ -33,7 +35,7 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(home)
-	os.Setenv("HOME", resolve(home))
+	os.Setenv("HOME", paths.Real(home))
 	os.Unsetenv("XDG_CACHE_HOME")
 	os.Unsetenv("XDG_CONFIG_HOME")
 	m.Run()
@@ -52,7 +54,7 @@ type scene struct {
 const decoy = "decoy-content"
 
 func newScene(t testing.TB, machine confiner) *scene {
-	root := resolve(t.TempDir())
+	root := paths.Real(t.TempDir())
 	s := &scene{TB: t, machine: machine, root: root, dir: filepath.Join(root, "exp"), timeout: time.Minute}
 	for _, name := range []string{"config.json", "seed/strategy.py", "hidden/labels.csv", "exp/own.txt"} {
 		s.plant(filepath.Join(root, name))

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"cultivar/sandbox/paths"
+
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
 	"golang.org/x/sys/unix"
 )
@@ -72,7 +74,7 @@ func (k landlock) newReadLayer(a *access) (*readLayer, error) {
 		_ = rules.allow(unix.AT_FDCWD, "/", ll.AccessFSRefer)
 	}
 	for _, path := range a.hidden {
-		resolved := resolve(path)
+		resolved := paths.Real(path)
 		if resolved != path {
 			layer.watch(filepath.Dir(path))
 		}
@@ -92,7 +94,7 @@ func (k landlock) newReadLayer(a *access) (*readLayer, error) {
 func (l *readLayer) open(folder int, name, path string) {
 	switch {
 	case slices.Contains(l.hidden, path):
-	case slices.ContainsFunc(l.hidden, func(hidden string) bool { return within(hidden, path) }):
+	case slices.ContainsFunc(l.hidden, func(hidden string) bool { return paths.Within(hidden, path) }):
 		l.openEntries(path)
 	default:
 		_ = l.allow(folder, name, ll.AccessFSReadFile)
@@ -111,7 +113,7 @@ func (l *readLayer) openEntries(path string) {
 	}
 	// A folder that cannot be listed, as /home on some clusters, can still be passed through.
 	for _, hidden := range l.hidden {
-		if len(hidden) > len(path) && within(hidden, path) {
+		if len(hidden) > len(path) && paths.Within(hidden, path) {
 			name, _, _ := strings.Cut(strings.TrimPrefix(hidden[len(path):], "/"), "/")
 			if next := filepath.Join(path, name); !slices.Contains(names, name) && stateOf(next) != (folderState{}) {
 				names = append(names, name)

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"sync"
 
+	"cultivar/sandbox/paths"
+
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
 	"golang.org/x/sys/unix"
 )
@@ -172,7 +174,7 @@ func existing(patterns ...string) (paths []string) {
 	return paths
 }
 
-var sharedMemory = sync.OnceValue(func() string { return resolve("/dev/shm") })
+var sharedMemory = sync.OnceValue(func() string { return paths.Real("/dev/shm") })
 
 func (k landlock) writeRules(a *access) (ruleset, error) {
 	attributes := ll.RulesetAttr{HandledAccessFS: k.known(folderWrites | ll.AccessFSMakeChar | ll.AccessFSMakeBlock)}

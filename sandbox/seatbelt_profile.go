@@ -3,6 +3,8 @@ package sandbox
 import (
 	"fmt"
 	"strings"
+
+	"cultivar/sandbox/paths"
 )
 
 // seatbeltBase begins every profile. Of the rules that match, the last one counts.
@@ -30,10 +32,10 @@ const (
 func seatbeltArguments(a *access) []string {
 	var args []string
 	var profile strings.Builder
-	rule := func(action string, paths []string) {
-		for _, path := range paths {
+	rule := func(action string, folders []string) {
+		for _, path := range folders {
 			name := fmt.Sprintf("P%d", len(args)/2)
-			args = append(args, "-D", name+"="+resolve(path))
+			args = append(args, "-D", name+"="+paths.Real(path))
 			fmt.Fprintf(&profile, "(%s (subpath (param %q)))\n", action, name)
 		}
 	}
@@ -45,7 +47,7 @@ func seatbeltArguments(a *access) []string {
 	}
 	var writableExceptions []string
 	for _, path := range a.writable {
-		if WithinAny(path, a.exceptions) {
+		if paths.Within(path, a.exceptions...) {
 			writableExceptions = append(writableExceptions, path)
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"syscall"
 
+	"cultivar/sandbox/paths"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -77,7 +79,7 @@ func startWatchdog() (*watchdog, error) {
 		return nil, err
 	}
 	defer theirs.Close()
-	dog := &watchdog{mark: mark(1<<62 | rand.Uint64N(1<<62)).app(), temp: resolve(temp), lifeline: ours}
+	dog := &watchdog{mark: mark(1<<62 | rand.Uint64N(1<<62)).app(), temp: paths.Real(temp), lifeline: ours}
 	cmd := exec.Command("/bin/sh", "-c", watchScript, self, dog.temp)
 	cmd.Env = []string{fmt.Sprintf("%s=%d %d", sweepVariable, dog.mark, ownSession())}
 	cmd.Dir, cmd.Stdin, cmd.ExtraFiles = "/", theirs, inherited

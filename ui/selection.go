@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"github.com/google/renameio/v2"
@@ -14,6 +13,7 @@ import (
 	"cultivar/core/report"
 	"cultivar/core/store"
 	"cultivar/core/terminal"
+	"cultivar/sandbox/paths"
 	"cultivar/ui/prefs"
 	"cultivar/ui/style"
 )
@@ -45,7 +45,7 @@ func (w *workspace) selectedInFiles(name string) {
 		for e := range shown.All() {
 			if ctx.Err() != nil {
 				break
-			} else if e.Dir != "" && strings.HasPrefix(name+"/", e.Dir+"/") {
+			} else if e.Dir != "" && paths.Within(name, e.Dir) {
 				holder = e
 			}
 		}

@@ -15,7 +15,7 @@ import (
 
 	"cultivar/core/evaluate/cluster"
 	"cultivar/core/project"
-	"cultivar/sandbox"
+	"cultivar/sandbox/paths"
 )
 
 // maxSubmissions is how often a job is run when the cluster keeps losing it.
@@ -132,7 +132,7 @@ func (r *remote) ticket(job Job) ticket {
 
 // portable makes a path inside the project relative to it.
 func (r *runner) portable(path string) string {
-	if root := r.project.Root; sandbox.WithinAny(path, []string{root}) {
+	if root := r.project.Root; paths.Within(path, root) {
 		return "." + strings.TrimPrefix(path, root)
 	}
 	return path

@@ -10,6 +10,7 @@ import (
 	"cultivar/agents"
 	"cultivar/core/project"
 	"cultivar/sandbox/guard"
+	"cultivar/sandbox/paths"
 )
 
 // A model that has no tools is shown this many of the folder's files, of at most this size.
@@ -35,7 +36,7 @@ type Question struct {
 
 // Ask returns the agent's reply and what it did to the folder.
 func (c *Chat) Ask(ctx context.Context, p *project.Project, agent *agents.Agent, q Question) (reply agents.Reply, report guard.Report, err error) {
-	if slices.ContainsFunc(p.Policy().Hidden, func(hidden string) bool { return within(c.Dir, hidden) }) {
+	if slices.ContainsFunc(p.Policy().Hidden, func(hidden string) bool { return paths.Within(c.Dir, hidden) }) {
 		return reply, report, errors.New("sandbox.hidden keeps this folder from agents")
 	}
 	request := agents.Request{
@@ -85,5 +86,3 @@ func Sample(p *project.Project, dir string) (names []string) {
 	}
 	return names
 }
-
-func within(path, dir string) bool { return strings.HasPrefix(path+"/", dir+"/") }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"cultivar/sandbox/guard"
+	"cultivar/sandbox/paths"
 )
 
 // TrashFolder keeps what was deleted, each thing in a folder named for the time.
@@ -138,7 +139,7 @@ func (f Folder) Copy(name, dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if target = path.Join(string(f), target); within(target, from) {
+	if target = path.Join(string(f), target); paths.Within(target, from) {
 		return "", errors.New("a folder cannot be copied into itself")
 	}
 	return copied, guard.Clone(from, target, guard.Layout{})

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,6 +17,7 @@ import (
 	"cultivar/core/store"
 	"cultivar/core/template"
 	"cultivar/sandbox/guard"
+	"cultivar/sandbox/paths"
 )
 
 const (
@@ -145,10 +145,7 @@ func (c *call) describe() (err error) {
 	}
 	notices := []string{c.Prompt, c.Rules.Notice()}
 	if edits := c.Rules.AllowNew || c.Rules.Mode != "" && c.Rules.Mode != guard.Forbid; edits {
-		c.outgoing.MayWrite = func(name string) bool {
-			_, err := os.Lstat(filepath.Join(c.Dir, name))
-			return c.Rules.Allows(name, err == nil)
-		}
+		c.outgoing.MayWrite = func(name string) bool { return c.Rules.Allows(name, paths.Exists(filepath.Join(c.Dir, name))) }
 		if c.Files != nil {
 			notices = append(notices, c.Files.Notice())
 		}

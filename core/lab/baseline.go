@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 
 	"cultivar/core/candidates"
 	"cultivar/core/evaluate"
 	"cultivar/core/ladder"
 	"cultivar/core/ledger"
 	"cultivar/core/store"
+	"cultivar/sandbox/paths"
 )
 
 const baselineKey = "baseline/"
@@ -77,7 +77,7 @@ func (l *Lab) newBaseline(branch int, candidate any) *store.Experiment {
 	}
 	l.Assign(e)
 	if position := (ladder.Position{Branch: branch}); branch != 0 {
-		if _, err := os.Lstat(l.Project.Path(position.Dir())); err != nil {
+		if !paths.Exists(l.Project.Path(position.Dir())) {
 			e.ID, e.Dir, e.Search = position.Name(), position.Dir(), ladder.BranchName(branch)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"cultivar/core/ladder"
 	"cultivar/core/ledger"
 	"cultivar/core/store"
+	"cultivar/sandbox/paths"
 )
 
 // mirror writes an experiment's result into its history.json.
@@ -93,9 +94,9 @@ func (l *Lab) Register(folder string) (*store.Experiment, error) {
 
 // relative names a folder that may hold an experiment, from the project's.
 func (l *Lab) relative(path string) (string, error) {
-	dir, err := filepath.Rel(l.Project.Root, path)
-	holdsSeed := l.Files != nil && strings.HasPrefix(l.Files.Seed()+"/", path+"/")
-	if err != nil || !filepath.IsLocal(dir) || dir[0] == '.' || holdsSeed {
+	dir, inside := paths.Relative(l.Project.Root, path)
+	holdsSeed := l.Files != nil && paths.Within(l.Files.Seed(), path)
+	if !inside || dir[0] == '.' || holdsSeed {
 		return "", fmt.Errorf("%s cannot be an experiment; use a folder of its own inside the project", path)
 	}
 	return dir, nil

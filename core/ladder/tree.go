@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"cultivar/sandbox/paths"
 )
 
 // seedBranch holds the seed, which is no experiment.
@@ -49,7 +51,7 @@ func FindParent(root, dir, parent string) string {
 		if parent == "" || place == dir || !filepath.IsLocal(place) || !strings.HasPrefix(filepath.Base(place), "exp") || filepath.Dir(place) == seedBranch {
 			continue
 		}
-		if info, err := os.Stat(filepath.Join(root, place)); err == nil && info.IsDir() {
+		if paths.IsDir(filepath.Join(root, place)) {
 			return place
 		}
 	}

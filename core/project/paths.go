@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"cultivar/sandbox/paths"
+
 	"github.com/goccy/go-json"
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -25,7 +27,7 @@ func (p *Project) SeedFolder() string {
 // findHidden follows the hidden names that were written as the evaluator sees them, from the seed.
 func (p *Project) findHidden() {
 	for i, name := range p.Sandbox.Hidden {
-		if inSeed := filepath.Join(p.SeedFolder(), name); filepath.IsLocal(name) && !exists(p.Path(name)) && exists(inSeed) {
+		if inSeed := filepath.Join(p.SeedFolder(), name); filepath.IsLocal(name) && !paths.Exists(p.Path(name)) && paths.Exists(inSeed) {
 			p.Sandbox.Hidden[i] = inSeed
 		}
 	}
@@ -36,17 +38,12 @@ func (p *Project) findHidden() {
 func (p *Project) CheckHidden() error {
 	var problems []error
 	for i, name := range p.Sandbox.Hidden {
-		if path := p.Path(name); strings.HasPrefix(path, p.Root+"/") && !exists(path) {
+		if path := p.Path(name); strings.HasPrefix(path, p.Root+"/") && !paths.Exists(path) {
 			problems = append(problems, p.Problem(fmt.Sprintf("sandbox.hidden[%d]", i),
 				"there is no %s, so nothing would be hidden; name a file or folder that exists, without wildcards", path))
 		}
 	}
 	return errors.Join(problems...)
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // Script is a file that a shell command runs.
@@ -90,7 +87,7 @@ func scriptOf(words []*syntax.Word) *syntax.Word {
 
 func (p *Project) isOwn(name string) bool {
 	info, err := os.Stat(filepath.Join(p.Root, name))
-	return err == nil && info.Mode().IsRegular() && filepath.IsLocal(name) && !exists(filepath.Join(p.SeedFolder(), name))
+	return err == nil && info.Mode().IsRegular() && filepath.IsLocal(name) && !paths.Exists(filepath.Join(p.SeedFolder(), name))
 }
 
 // Anchor makes a command that runs in an experiment find its OwnScripts.

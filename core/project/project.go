@@ -12,6 +12,7 @@ import (
 
 	"cultivar/core/jsonfile"
 	"cultivar/sandbox"
+	"cultivar/sandbox/paths"
 )
 
 // ConfigName is the file that makes a folder a project.
@@ -31,7 +32,7 @@ func Load(path string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	if info, err := os.Stat(file); err == nil && info.IsDir() {
+	if paths.IsDir(file) {
 		file = filepath.Join(file, ConfigName)
 	}
 	if _, err := os.Stat(file); os.IsNotExist(err) {
@@ -69,18 +70,13 @@ func Parse(file string, data []byte) (*Project, error) {
 // root_dir is only where the project was before it was copied or moved.
 func (p *Project) findRoot() (err error) {
 	p.Root = filepath.Dir(p.File)
-	if p.RootDir != "" && !isDir(p.Path("Branch_example")) {
-		if named := p.Path(p.RootDir); isDir(named) {
+	if p.RootDir != "" && !paths.IsDir(p.Path("Branch_example")) {
+		if named := p.Path(p.RootDir); paths.IsDir(named) {
 			p.Root = named
 		}
 	}
 	p.Root, err = filepath.EvalSymlinks(p.Root)
 	return err
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // Save writes the config back to its file.
@@ -159,7 +155,7 @@ func (p *Project) Policy(writable ...string) sandbox.Policy {
 	}
 	// Hiding the record inside a writable folder would not protect it, and would
 	// keep a process from reading the files that it makes beside it.
-	if !sandbox.WithinAny(p.StatePath(), policy.Writable) {
+	if !paths.Within(p.StatePath(), policy.Writable...) {
 		policy.Hidden = append(policy.Hidden, p.StatePath())
 	}
 	for _, name := range p.Sandbox.Readable {

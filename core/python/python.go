@@ -13,6 +13,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"cultivar/core/project"
+	"cultivar/sandbox/paths"
 )
 
 const (
@@ -28,7 +29,7 @@ func Find(p *project.Project) (string, error) {
 	if interpreter, err := chosen(p); interpreter != "" || err != nil {
 		return interpreter, err
 	}
-	if own := executable(p.Path(environmentName)); own != "" && !exists(p.Path(unfinishedName)) {
+	if own := executable(p.Path(environmentName)); own != "" && !paths.Exists(p.Path(unfinishedName)) {
 		return own, nil
 	}
 	if system := onPath("python3"); system != "" {
@@ -79,11 +80,6 @@ func onPath(name string) string {
 	return found
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 // Env returns the KEY=VALUE entries under which python and python3 in a command mean
 // the project's interpreter. Without one it leaves the PATH as it is.
 func Env(p *project.Project) []string {
@@ -94,7 +90,7 @@ func Env(p *project.Project) []string {
 	}
 	path := os.Getenv("PATH")
 	bin, prefix := filepath.Dir(interpreter), filepath.Dir(filepath.Dir(interpreter))
-	if exists(filepath.Join(prefix, "pyvenv.cfg")) || exists(filepath.Join(prefix, "conda-meta")) {
+	if paths.Exists(filepath.Join(prefix, "pyvenv.cfg")) || paths.Exists(filepath.Join(prefix, "conda-meta")) {
 		path = bin + ":" + path
 		if isAlias(interpreter, filepath.Join(bin, "python")) && isAlias(interpreter, filepath.Join(bin, "python3")) {
 			return append(env, "PATH="+path)
@@ -129,7 +125,7 @@ func writeLaunchers(interpreter string) (string, error) {
 	folder := filepath.Join(cache, "cultivar-python", fmt.Sprintf("%.8x", sha256.Sum256([]byte(interpreter))))
 	err = os.MkdirAll(folder, 0o755)
 	for _, name := range []string{"python", "python3"} {
-		if launcher := filepath.Join(folder, name); err == nil && !exists(launcher) {
+		if launcher := filepath.Join(folder, name); err == nil && !paths.Exists(launcher) {
 			err = renameio.WriteFile(launcher, []byte("#!/bin/sh\nexec "+quoted+` "$@"`+"\n"), 0o755)
 		}
 	}

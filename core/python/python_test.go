@@ -13,6 +13,7 @@ import (
 
 	"cultivar/core/jsonfile"
 	"cultivar/core/project"
+	"cultivar/sandbox/paths"
 )
 
 func must(t *testing.T, err error) {
@@ -115,7 +116,7 @@ func TestAFailedSetupLeavesNothing(t *testing.T) {
 	for packages, want := range map[string]string{`"sample"`: "uv: it exited with status 1: no network", `"--index-url=x"`: "not a package", `"a b"`: "not a package"} {
 		p := parse(t, t.TempDir(), `{"python": {"packages": [`+packages+`]}}`)
 		err := Setup(context.Background(), p, io.Discard)
-		if err == nil || !strings.Contains(err.Error(), want) || exists(p.Path(environmentName)) || exists(p.Path(unfinishedName)) {
+		if err == nil || !strings.Contains(err.Error(), want) || paths.Exists(p.Path(environmentName)) || paths.Exists(p.Path(unfinishedName)) {
 			t.Errorf("%s: got %v", packages, err)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 
 	"cultivar/core/project"
 	"cultivar/sandbox"
+	"cultivar/sandbox/paths"
 )
 
 // installer is one way to make an environment and to add packages to one.
@@ -57,7 +58,7 @@ func Setup(ctx context.Context, p *project.Project, progress io.Writer) error {
 
 	s := &setup{project: p, prefix: p.Path(environmentName), progress: progress}
 	unfinished := p.Path(unfinishedName)
-	if exists(s.prefix) && !exists(unfinished) { // it may be the user's own, so it is only added to
+	if paths.Exists(s.prefix) && !paths.Exists(unfinished) { // it may be the user's own, so it is only added to
 		if executable(s.prefix) == "" {
 			return fmt.Errorf("%s has no working interpreter; delete it and set up again", s.prefix)
 		}
@@ -86,7 +87,7 @@ type setup struct {
 func (s *setup) tryEach(ctx context.Context) error {
 	var failures []string
 	for _, tool := range installers(s.prefix) {
-		if onPath(tool.program) == "" || !s.fresh && tool.conda && !exists(filepath.Join(s.prefix, "conda-meta")) {
+		if onPath(tool.program) == "" || !s.fresh && tool.conda && !paths.Exists(filepath.Join(s.prefix, "conda-meta")) {
 			continue
 		}
 		fmt.Fprintf(s.progress, "Installing %s with %s\n", strings.Join(s.project.Python.Packages, ", "), tool.program)

@@ -12,6 +12,7 @@ import (
 
 	"cultivar/core/project"
 	"cultivar/sandbox/guard"
+	"cultivar/sandbox/paths"
 )
 
 // Every experiment gets a copy of the user's code, so there is a limit to it.
@@ -52,7 +53,7 @@ func (s *site) copyFolder(from, name string, linked ...string) error {
 	if err != nil {
 		return err
 	}
-	if dir, _ := filepath.EvalSymlinks(s.Dir); strings.HasPrefix(dir+"/", from+"/") {
+	if dir, _ := filepath.EvalSymlinks(s.Dir); paths.Within(dir, from) {
 		return fmt.Errorf("the project cannot lie inside %s, which it copies; choose another folder for it", from)
 	}
 	layout := guard.Layout{Shared: map[string]string{}, Skip: func(name string) bool { return slices.Contains(neverCopied, path.Base(name)) }}

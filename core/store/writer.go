@@ -44,7 +44,8 @@ func OpenWriter(root string) (*Writer, error) {
 
 func (w *Writer) connect() (err error) {
 	_, absent := os.Stat(recordPath(w.root))
-	if w.db, err = openDatabase(w.root, "_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)"); err != nil {
+	// On a Mac only a full flush keeps a power cut from damaging the file.
+	if w.db, err = openDatabase(w.root, "_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=checkpoint_fullfsync(1)"); err != nil {
 		return err
 	}
 	format, err := readFormat(w.root, w.db, absent == nil)

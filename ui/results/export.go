@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"cultivar/sandbox/paths"
 	"cultivar/ui/style"
 )
 
@@ -39,7 +40,7 @@ func exportFolder(folder func() (string, error), to string) error {
 	if err != nil {
 		return err
 	}
-	if within, err := filepath.Rel(from, parent); err == nil && filepath.IsLocal(within) {
+	if paths.Within(parent, from) {
 		return errors.New("a folder cannot be copied into itself; choose another place")
 	}
 	if err := os.Mkdir(to, 0o755); err != nil {

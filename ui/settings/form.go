@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 	"github.com/goccy/go-json"
 
+	"cultivar/sandbox/paths"
 	"cultivar/ui/style"
 	"cultivar/ui/textarea"
 )
@@ -157,7 +157,7 @@ func picker(current string, options []option, picked func(value string)) fyne.Ca
 func (f form) path(path, placeholder string, pick func(fyne.Window, string, func(string))) fyne.CanvasObject {
 	entry := style.NewPathEntry(f.window, "", func(window fyne.Window, _ string, picked func(string)) {
 		pick(window, f.root, func(chosen string) {
-			if relative, err := filepath.Rel(f.root, chosen); err == nil && filepath.IsLocal(relative) {
+			if relative, inside := paths.Relative(f.root, chosen); inside {
 				chosen = relative
 			}
 			picked(chosen)

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"cultivar/sandbox/paths"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
@@ -69,7 +71,7 @@ func (e *PathEntry) CreateRenderer() fyne.WidgetRenderer {
 
 // ShortPath writes the home folder as ~.
 func ShortPath(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path+"/", home+"/") {
+	if home, err := os.UserHomeDir(); err == nil && paths.Within(path, home) {
 		return "~" + path[len(home):]
 	}
 	return path

@@ -12,6 +12,7 @@ import (
 	"cultivar/core/candidates/expression"
 	"cultivar/core/scaffold"
 	"cultivar/core/table"
+	"cultivar/sandbox/paths"
 	"cultivar/ui/settings"
 	"cultivar/ui/style"
 	"cultivar/ui/textarea"
@@ -41,7 +42,7 @@ var goals = []goal{
 	{
 		title: "Tune a script's parameters", about: "Run your script again and again to find the settings that score best.",
 		glyph: style.IconSettings, evaluations: 100, python: "The python3 on your PATH", form: tuneForm,
-		suits: func(source string) bool { return source != "" && !isDir(source) && !isData(source) },
+		suits: func(source string) bool { return source != "" && !paths.IsDir(source) && !isData(source) },
 	},
 	{
 		title: "Improve a model for a data set", about: "An agent improves a predictor, which is scored on rows whose labels it can never read.",
@@ -49,7 +50,7 @@ var goals = []goal{
 	},
 	{
 		title: "Improve my own code", about: "An agent edits the files that you allow, and keeps the changes that score better.",
-		glyph: style.IconCode, needsAgent: true, evaluations: 20, python: "The python3 on your PATH", suits: isDir, form: codeForm,
+		glyph: style.IconCode, needsAgent: true, evaluations: 20, python: "The python3 on your PATH", suits: paths.IsDir, form: codeForm,
 	},
 	moleculeGoal,
 }

@@ -3,7 +3,6 @@ package wizard
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -182,9 +181,4 @@ func suitedGoals(source string) (suited []goal) {
 		}
 	}
 	return suited
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"cultivar/core/project"
 	"cultivar/optimizers"
 	"cultivar/sandbox/guard"
+	"cultivar/sandbox/paths"
 )
 
 func init() {
@@ -83,7 +83,7 @@ func Open(p *project.Project) (*Kind, error) {
 }
 
 func (k *Kind) needSeed() error {
-	if info, err := os.Stat(k.seed); err != nil || !info.IsDir() {
+	if !paths.IsDir(k.seed) {
 		return k.project.Problem("candidate.seed", "there is no folder %s; put the code to improve and its evaluator there", k.seed)
 	}
 	return nil
@@ -141,15 +141,12 @@ func (k *Kind) linkedInputs() (roots []string) {
 		roots = append(roots, target)
 	}
 	for _, name := range k.project.Sandbox.Hidden {
-		if _, inside := relative(k.project.Root, k.project.Path(name)); inside {
+		if paths.Within(k.project.Path(name), k.project.Root) {
 			roots = append(roots, k.project.Path(name))
 		}
 	}
 	return slices.DeleteFunc(roots, func(root string) bool {
-		return slices.ContainsFunc(k.project.Sandbox.Writable, func(name string) bool {
-			_, inside := relative(k.project.Path(name), root)
-			return inside
-		})
+		return slices.ContainsFunc(k.project.Sandbox.Writable, func(name string) bool { return paths.Within(root, k.project.Path(name)) })
 	})
 }
 
@@ -167,11 +164,6 @@ func filesUnder(root string) (paths []string) {
 // isIncidental reports files that tools leave in a folder, which no score depends on.
 func isIncidental(name string) bool {
 	return guard.IsBytecode(name) || strings.Contains("/"+name+"/", "/.git/") || filepath.Base(name) == ".DS_Store"
-}
-
-func relative(folder, path string) (name string, inside bool) {
-	name, err := filepath.Rel(folder, path)
-	return name, err == nil && filepath.IsLocal(name)
 }
 
 // Clone makes a new experiment's folder, which must not exist: the seed with the

@@ -12,6 +12,7 @@ import (
 
 	"cultivar/core/jsonfile"
 	"cultivar/sandbox/guard"
+	"cultivar/sandbox/paths"
 )
 
 // written says what an evaluation did, by path.
@@ -71,7 +72,7 @@ func (o *outputs) learn(more written) error {
 // leftoversFile lists the files that an experiment's last evaluation created and that
 // could be mistaken for an agent's or the app's. Most experiments have none.
 func (k *Kind) leftoversFile(dir string) string {
-	name, _ := relative(k.project.Root, dir)
+	name, _ := paths.Relative(k.project.Root, dir)
 	return k.project.StatePath("outputs", guard.Digest([]byte(name))+".json")
 }
 

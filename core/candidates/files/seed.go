@@ -12,6 +12,7 @@ import (
 
 	"cultivar/core/jsonfile"
 	"cultivar/sandbox/guard"
+	"cultivar/sandbox/paths"
 )
 
 var evaluatorLog = regexp.MustCompile(`^(eval|stage\d+)(_score)?_out\.txt$`)
@@ -19,10 +20,10 @@ var evaluatorLog = regexp.MustCompile(`^(eval|stage\d+)(_score)?_out\.txt$`)
 // isRecord reports the files that tell of one experiment. They are neither inherited nor protected.
 func isRecord(name string) bool { return name == guard.HistoryFile || evaluatorLog.MatchString(name) }
 
-func isLog(name string) bool { return strings.HasPrefix(name+"/", guard.LogsFolder+"/") }
+func isLog(name string) bool { return paths.Within(name, guard.LogsFolder) }
 
 func (k *Kind) readSeed() (err error) {
-	if _, inside := relative(k.seed, k.project.Root); inside {
+	if _, inside := paths.Relative(k.seed, k.project.Root); inside {
 		return k.project.Problem("candidate.seed", "holds the project itself, so every experiment would contain the earlier ones; move the code into a folder of its own")
 	}
 	if err := k.findShared(); err != nil {
@@ -57,10 +58,10 @@ func (k *Kind) findShared() error {
 	if names == nil {
 		names = []string{"data"}
 	}
-	seed := realPath(k.seed)
+	seed := paths.Real(k.seed)
 	for _, hidden := range k.project.Sandbox.Hidden {
 		hidden = k.project.Path(hidden)
-		if name, inside := relative(seed, filepath.Join(realPath(filepath.Dir(hidden)), filepath.Base(hidden))); inside && name != "." {
+		if name, inside := paths.Relative(seed, filepath.Join(paths.Real(filepath.Dir(hidden)), filepath.Base(hidden))); inside && name != "." {
 			names = append(names, name)
 		}
 	}
@@ -73,13 +74,6 @@ func (k *Kind) findShared() error {
 		}
 	}
 	return nil
-}
-
-func realPath(name string) string {
-	if real, err := filepath.EvalSymlinks(name); err == nil {
-		return real
-	}
-	return name
 }
 
 func (k *Kind) isShared(name string) bool {

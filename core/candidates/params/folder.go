@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"cultivar/core/project"
+	"cultivar/sandbox/paths"
 )
 
 // FileName is where an evaluator finds the parameters in an experiment's folder.
@@ -66,7 +66,7 @@ func (e entry) create(root, path string) error {
 		return os.Mkdir(path, 0o755)
 	case fs.ModeSymlink:
 		target := filepath.Join(root, e.name)
-		if under(path, root) { // so that the project can move
+		if paths.Within(path, root) { // so that the project can move
 			target, _ = filepath.Rel(filepath.Dir(path), target) // both are absolute
 		}
 		return os.Symlink(target, path)
@@ -114,14 +114,14 @@ func (s *surveyor) visit(folder string) error {
 }
 
 func (s *surveyor) add(name string, listed fs.FileMode) error {
-	path := realPath(filepath.Join(s.root, name))
+	path := paths.Real(filepath.Join(s.root, name))
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil //nolint:nilerr // a broken link is nothing to pass on
 	}
-	holdsHidden := slices.ContainsFunc(s.hidden, func(hidden string) bool { return under(hidden, path) })
+	holdsHidden := slices.ContainsFunc(s.hidden, func(hidden string) bool { return paths.Within(hidden, path) })
 	switch {
-	case underAny(path, s.hidden): // only "score" can follow the link, where anyone could read a copy
+	case paths.Within(path, s.hidden...): // only "score" can follow the link, where anyone could read a copy
 	case holdsHidden && listed.IsDir():
 		s.entries = append(s.entries, entry{name: name, mode: fs.ModeDir})
 		return s.visit(name)
@@ -143,23 +143,9 @@ func (s *surveyor) worthCopying(path string, info fs.FileInfo) bool {
 	return isScript(path) || (!slices.Contains(s.writable, path) && s.copied+info.Size() <= maxCopiedBytes)
 }
 
-func resolve(p *project.Project, names []string) []string {
-	var paths []string
+func resolve(p *project.Project, names []string) (real []string) {
 	for _, name := range names {
-		paths = append(paths, realPath(p.Path(name)))
+		real = append(real, paths.Real(p.Path(name)))
 	}
-	return paths
-}
-
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
-}
-
-func under(path, folder string) bool { return strings.HasPrefix(path+"/", folder+"/") }
-
-func underAny(path string, folders []string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return under(path, folder) })
+	return real
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"cultivar/core/project"
+	"cultivar/sandbox/paths"
 )
 
 var (
@@ -32,7 +33,7 @@ func (k *kind) Inputs() []string {
 	t := tracer{project: p, writable: resolve(p, p.Sandbox.Writable), words: map[string]bool{}}
 	t.read(commands(p.Evaluator))
 	for _, hidden := range resolve(p, p.Sandbox.Hidden) {
-		if under(hidden, p.Root) {
+		if paths.Within(hidden, p.Root) {
 			t.addTree(hidden, true)
 		}
 	}
@@ -79,7 +80,7 @@ func (t *tracer) follow(e entry) bool {
 	named := strings.Contains(t.text.String(), base)
 	switch {
 	case info.IsDir() && imported:
-		t.addTree(realPath(path), base == "data")
+		t.addTree(paths.Real(path), base == "data")
 	case !info.Mode().IsRegular():
 		return false
 	case isScript(path) && (imported || named), named && info.Mode()&0o100 != 0:
@@ -94,7 +95,7 @@ func (t *tracer) follow(e entry) bool {
 
 // cannotWrite tells the evaluator's data from what may be its output.
 func (t *tracer) cannotWrite(path string) bool {
-	return t.project.Evaluator.Worker == "" && t.project.Sandbox.Enabled && !underAny(realPath(path), t.writable)
+	return t.project.Evaluator.Worker == "" && t.project.Sandbox.Enabled && !paths.Within(paths.Real(path), t.writable...)
 }
 
 func (t *tracer) add(path string) {
@@ -117,7 +118,7 @@ func (t *tracer) addTree(root string, everything bool) {
 			if item.IsDir() {
 				return fs.SkipDir
 			}
-		case item.Type().IsRegular() && (isScript(path) || (everything && !underAny(path, t.writable))):
+		case item.Type().IsRegular() && (isScript(path) || (everything && !paths.Within(path, t.writable...))):
 			t.add(path)
 		}
 		return nil

@@ -12,13 +12,14 @@ import (
 	"cultivar/core/evaluate"
 	"cultivar/core/project"
 	"cultivar/optimizers/strategytest"
+	"cultivar/sandbox/paths"
 )
 
 const twoNumbers = `{"x": {"min": -9, "max": 9, "default": 1}, "c": {"choices": ["a"], "default": "a"}, "y": {"min": -9, "max": 9, "default": 2}}`
 
 func open(t *testing.T, space, rest string, files map[string]string) (candidates.Kind, string, error) {
 	t.Helper()
-	root := realPath(t.TempDir())
+	root := paths.Real(t.TempDir())
 	write := func(name, text string) {
 		path := filepath.Join(root, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {

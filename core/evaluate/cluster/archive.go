@@ -12,8 +12,8 @@ import (
 	"strings"
 	"syscall"
 
-	"cultivar/sandbox"
 	"cultivar/sandbox/guard"
+	"cultivar/sandbox/paths"
 )
 
 func addData(archive *tar.Writer, name string, data []byte) error {
@@ -81,9 +81,9 @@ func (s *site) linkTarget(folder, name string) (string, error) {
 		target = filepath.Join(filepath.Dir(link), target)
 	}
 	switch {
-	case sandbox.WithinAny(target, []string{folder}):
+	case paths.Within(target, folder):
 		return filepath.Rel(filepath.Dir(link), target)
-	case sandbox.WithinAny(target, []string{s.local}):
+	case paths.Within(target, s.local):
 		return s.root + strings.TrimPrefix(target, s.local), nil
 	default:
 		return target, nil
