@@ -19,8 +19,9 @@ const (
 	maxFeedback   = 64 << 10
 )
 
-// pythonToken matches a string, a wrapped value, or a word or number.
-var pythonToken = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + wrapper + `\([^()]*\)|[-+]?[\w.]+(?:[-+]\d+)?|[()]`)
+// pythonToken matches a string, a wrapped value, a word or a number. It also takes an
+// escape outside any string, whose quote would begin a vain search to the end of the line.
+var pythonToken = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + wrapper + `\([^()]*\)|[-+]?[\w.]+(?:[-+]\d+)?|[()]|\\.`)
 
 // keywordArguments matches what follows the value in tensor(1., device='cpu').
 var keywordArguments = regexp.MustCompile(`, \w+=.*`)
@@ -55,7 +56,7 @@ func jsonToken(token string) string {
 		return token
 	case token[0] == '\'':
 		return `"` + requote.Replace(token[1:len(token)-1]) + `"`
-	case len(token) > 1 && strings.HasSuffix(token, ")"):
+	case len(token) > 2 && strings.HasSuffix(token, ")"):
 		value := keywordArguments.ReplaceAllString(token[strings.IndexByte(token, '(')+1:len(token)-1], "")
 		return pythonToken.ReplaceAllStringFunc(value, jsonToken)
 	}

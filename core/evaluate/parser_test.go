@@ -159,3 +159,12 @@ func BenchmarkParser(b *testing.B) {
 		_, _ = parser.Stdout.Write(chunk)
 	}
 }
+
+// Read in quadratic time, these take many minutes, and the evaluator's timeout does not cover it.
+func TestLongLinesThatOnlyLookLikeResults(t *testing.T) {
+	for _, piece := range []string{`\"fitness\": `, `\'`, "array(", "Best metric: [[[["} {
+		if got := parse("{fitness " + strings.Repeat(piece, 1<<18/len(piece)) + "}"); got.Cause != CauseNoResult {
+			t.Errorf("%s: got %+v", piece, got)
+		}
+	}
+}
