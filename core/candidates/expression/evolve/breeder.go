@@ -52,7 +52,7 @@ func (b breeder) mutate(rng *rand.Rand, parent fit.Candidate) (child fit.Candida
 	child = b.unseen(func() fit.Candidate {
 		w, f := b.workshop(rng, parent.Formula), stock(b.problem, parent)
 		e := w.edit()
-		if e.apply(w, &f); !e.opens {
+		if e.apply(w, &f); !e.opens && w.bend == nil {
 			f = w.Simplify(f)
 		}
 		operator = e.name
@@ -70,6 +70,9 @@ func (b breeder) polish(c fit.Candidate) (fit.Candidate, bool) {
 // Hash is equal for candidates that would be fitted in the same way.
 func (breeder) Hash(c fit.Candidate) uint64 {
 	hash := formula.Mix(c.Formula.Hash(), uint64(c.Plan.Doublings)<<24|uint64(c.Plan.Freedom)<<16|uint64(c.Plan.Grow)<<8|uint64(c.Scale))
+	if bend := c.Plan.Bend; bend != nil {
+		hash = formula.Mix(formula.Mix(hash, uint64(bend.Op)), formula.Sum{bend.Quantity}.Hash())
+	}
 	return formula.Mix(formula.Mix(hash, c.Plan.Widen), formula.Sum{{Factors: c.Plan.Parts}}.Hash())
 }
 
@@ -99,6 +102,9 @@ func (w *workshop) child(f formula.Sum, scale int, open bool) fit.Candidate {
 		Freedom: pick(w, fit.Coefficients, fit.VariablePowers, fit.VariablePowers, fit.BracketPowers),
 		Inputs:  w.inputs,
 		Thrift:  pick(w, 1.0, 1, 3, 10),
+	}
+	if plan.Bend = w.bend; w.bend != nil {
+		plan.Freedom = max(plan.Freedom, fit.VariablePowers)
 	}
 	if plan.Freedom >= fit.VariablePowers {
 		plan.Widen = pick(w, 1, w.rng.Uint64()|1, math.MaxUint64) & (1<<min(len(f.Terms()), 63) - 1)

@@ -17,7 +17,8 @@ type edit struct {
 }
 
 var edits = []edit{
-	{"add factor", 24, addFactor, false},
+	{"add factor", 20, addFactor, false},
+	{"add curve", 16, addCurve, false},
 	{"add term", 6, addTerm, false},
 	{"replace factor", 8, replaceFactor, false},
 	{"rebuild", 7, rebuild, false},

@@ -21,6 +21,10 @@ func (w *workshop) open(f formula.Sum) formula.Term {
 
 func growSum(w *workshop, f *formula.Sum) {
 	open, sum := w.open(*f), pick(w, f.Sums()...)
+	if len(*sum) > 1 && w.chance(0.35) { // the longest term is often an imitation of a short one
+		slices.SortStableFunc(*sum, func(a, b formula.Term) int { return a.Complexity() - b.Complexity() })
+		*sum = (*sum)[:len(*sum)-1]
+	}
 	*sum = append(*sum, open)
 }
 
@@ -45,6 +49,12 @@ func growUnderPower(w *workshop, f *formula.Sum) {
 
 // parts are a few factors for grown terms to use: evolved ones from f, and new ones.
 func (w *workshop) parts(f formula.Sum) (parts []formula.Factor) {
+	if len(w.inputs) > 2 && w.chance(0.12) { // as in distances
+		for range len(w.inputs) {
+			parts = append(parts, formula.Apply(formula.Bracket, w.pair(w.input()), 1))
+		}
+		return parts
+	}
 	for range pick(w, 0, 0, 1, 2, 3) {
 		var part formula.Factor
 		switch evolved := *w.factorOf(f, isComplete); {

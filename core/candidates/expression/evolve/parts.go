@@ -20,6 +20,7 @@ type workshop struct {
 	rng     *rand.Rand
 	inputs  []int
 	scratch formula.Scratch
+	bend    *fit.Bend // what an edit has left for the fit to find
 }
 
 // workshop prefers the inputs that a formula has already.

@@ -61,6 +61,11 @@ func TestDerivativesMatchDifferences(t *testing.T) {
 
 func TestScoreFindsPlainNumbers(t *testing.T) {
 	free := Plan{Freedom: BracketPowers, Inputs: []int{0, 1, 2}, Widen: math.MaxUint64}
+	bent := func(op formula.Op, quantity string) Plan {
+		plan := free
+		plan.Bend = &Bend{op, parse(t, quantity)[0]}
+		return plan
+	}
 	for _, c := range []struct {
 		law, start string
 		plan       Plan
@@ -70,6 +75,9 @@ func TestScoreFindsPlainNumbers(t *testing.T) {
 		{"b*exp(-a/b)", "exp(-0.3*a)", free},
 		{"a + 3*b*s**3", "a + 0", Plan{Freedom: Coefficients, Inputs: []int{0, 1, 2}, Grow: 3}},
 		{"a/(b + s**2)", "1e10*a/(1e10*b + 1e10*s**2 + 1)", Plan{Polish: true}},
+		{"b*sin(0.83*a*s)**2/(a*s)**2", "(s)", bent(formula.Sin, "a*s")},
+		{"b*(1 - exp(-0.3*a*s))**2", "1", bent(formula.Exp, "a*s")},
+		{"b/sqrt(1 - 0.037*a**2)", "1", bent(formula.Bracket, "a**2")},
 	} {
 		p := problemOf(t, c.law, nil)
 		got, err := p.Score(t.Context(), Candidate{Formula: parse(t, c.start), Plan: c.plan, Scale: 1})

@@ -88,7 +88,7 @@ func (p *pursuit) exclude(columns [][]float64) {
 	}
 }
 
-// promise is the squared error that a product would remove, with a bias towards low powers.
+// promise is the gain of a product, with a bias towards low powers.
 func (p *pursuit) promise(powers []int) float64 {
 	copy(p.column, p.carrier)
 	degree := 0
@@ -100,6 +100,11 @@ func (p *pursuit) promise(powers []int) float64 {
 			degree += max(power, -power)
 		}
 	}
+	return p.gain() / (1 + 0.02*float64(degree))
+}
+
+// gain is the squared error that the column would remove.
+func (p *pursuit) gain() float64 {
 	whole := floats.Dot(p.column, p.column)
 	left := whole
 	for _, unit := range p.basis {
@@ -107,7 +112,7 @@ func (p *pursuit) promise(powers []int) float64 {
 		left -= along * along
 	}
 	if along := floats.Dot(p.column, p.misses); left > 1e-12*whole {
-		return along * along / left / (1 + 0.02*float64(degree))
+		return along * along / left
 	}
 	return 0
 }

@@ -32,6 +32,8 @@ type Plan struct {
 	// Grow is how many terms to find for the sum that ends in an open term: one
 	// whose coefficient is 0, and whose factors each new term starts from.
 	Grow int
+	// Bend, if there is one, is a factor to find for a formula of one term.
+	Bend *Bend
 	// Thrift multiplies the price of a symbol while numbers are made plain.
 	Thrift float64
 	// Doublings of the sample of rows let the fit see weaker effects.
@@ -99,6 +101,9 @@ func (s *session) explore(f formula.Sum, plan Plan) formula.Sum {
 	}
 	if plan.Freedom >= VariablePowers {
 		s.widen(f, plan)
+	}
+	if plan.Bend != nil {
+		s.bend(f, *plan.Bend)
 	}
 	if plan.Grow == 0 {
 		s.project(f, plan.Freedom)
