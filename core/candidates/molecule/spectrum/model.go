@@ -51,7 +51,7 @@ func LocalData(path string) (Data, error) {
 
 // ModelName identifies the model that this program trains on the data.
 func (d Data) ModelName() string {
-	recipe := worker.Digest("predictor.py", "regression.py", "kernel.py", "features.py", "huckel.py", "measurements.py")
+	recipe := worker.Digest("predictor.py", "regression.py", "kernel.py", "features.py", "huckel.py", "ppp.py", "measurements.py")
 	return fmt.Sprintf("model-%s-%.16s", recipe, d.SHA256)
 }
 

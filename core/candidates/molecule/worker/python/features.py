@@ -8,6 +8,7 @@ from rdkit.Chem import rdFingerprintGenerator, rdMolDescriptors
 from scipy import sparse
 
 import huckel
+import ppp
 
 MORGAN = rdFingerprintGenerator.GetMorganGenerator(radius=2)
 DONORS = ["[NX3;!$(N[C,S]=[O,S]);!$(N=*)]-a", "[OX2]-a", "[O-]-[a,$(C=C)]", "s", "[nX3]"]
@@ -17,6 +18,7 @@ GROUPS = [Chem.MolFromSmarts(smarts) for smarts in DONORS + ACCEPTORS + OTHERS]
 # Three bags of atom environments: all of them, those in the pi system, and those
 # weighted by the frontier orbitals.
 WHOLE, CONJUGATED, FRONTIER = range(3)
+FARTHEST = 60  # bonds; it stands for the distance to a counter-ion too
 
 Bag = dict[int, float]
 
@@ -27,16 +29,27 @@ class Features:
     numbers: list[float]
 
 
+def electronic(mol: Chem.Mol) -> tuple[list[float], list[float], set[int]]:
+    """Numbers that describe the pi system, each atom's share of its frontier orbitals, and its atoms."""
+    frontier = np.zeros(mol.GetNumAtoms())
+    if (system := huckel.find(mol)) is None:
+        return [0.0] * 2 * huckel.SUMMARY_SIZE + ppp.COLOURLESS, frontier.tolist(), set()
+    distances = np.minimum(Chem.GetDistanceMatrix(mol), FARTHEST)
+    within = distances[np.ix_(system.members, system.members)]
+    plain, _ = huckel.describe(huckel.plain(system), system.filled, within)
+    relaxed, frontier[system.members] = huckel.describe(huckel.relaxed(system), system.filled, within)
+    return plain + relaxed + ppp.describe(mol, system, distances), frontier.tolist(), set(system.members.tolist())
+
+
 def featurize(mol: Chem.Mol) -> Features:
-    orbitals = huckel.solve(mol)
-    density, members = orbitals.frontier.tolist(), set(orbitals.members.tolist())
+    numbers, density, members = electronic(mol)
     output = rdFingerprintGenerator.AdditionalOutput()
     output.AllocateBitInfoMap()
     MORGAN.GetSparseCountFingerprint(mol, additionalOutput=output)
     places = output.GetBitInfoMap()
     conjugated = {key: sum(atom in members for atom, _ in found) ** 0.5 for key, found in places.items()}
     frontier = {key: sum(density[atom] for atom, _ in found) ** 0.5 for key, found in places.items() if found[0][1] < 2}
-    numbers = [*orbitals.summary, np.log1p(len(members)), np.log1p(mol.GetNumAtoms()), Chem.GetFormalCharge(mol)]
+    numbers += [np.log1p(len(members)), np.log1p(mol.GetNumAtoms()), Chem.GetFormalCharge(mol)]
     numbers += [rdMolDescriptors.CalcNumAromaticRings(mol) ** 0.5, rdMolDescriptors.CalcTPSA(mol) ** 0.5]
     for group in GROUPS:
         atoms = {match[0] for match in mol.GetSubstructMatches(group)}

@@ -24,24 +24,24 @@ PARAMETERS = {
     (35, 2): (1.4, 0.4),
     (53, 2): (1.3, 0.3),
 }
-SUMMARY_SIZE = 30
+SUMMARY_SIZE = 15
+MOST_MATCHES = 10_000
 UNSATURATED = Chem.MolFromSmarts("[a,$(*=*),$(*#*),C+,C-;!$([S,P;X4])]")
 CROWDED = Chem.MolFromSmarts("[D3;R](~[D3])-!@[D3]")
 HINGE = Chem.MolFromSmarts("[D3;R]-!@[D3;R]")
 
 
 @dataclass
-class Orbitals:
-    """Numbers that describe the pi system, and each atom's share of its frontier."""
+class System:
+    """The conjugated atoms of a molecule. The arrays have one entry, or one row and column, for each."""
 
-    summary: list[float]
-    frontier: np.ndarray
     members: np.ndarray
-
-    @property
-    def gap(self) -> float:
-        """From the highest filled orbital to the lowest empty one, with bond lengths relaxed."""
-        return self.summary[SUMMARY_SIZE // 2]
+    electrons: np.ndarray
+    offsets: np.ndarray
+    resonance: np.ndarray  # of each bond, and 0 between atoms that have none
+    hinges: np.ndarray  # 1 for a bond between two rings
+    crowding: np.ndarray  # how many groups beside a bond twist it
+    filled: int  # orbitals
 
 
 def site(atom: Chem.Atom, unsaturated: bool) -> tuple[int, float, float] | None:
@@ -59,36 +59,61 @@ def site(atom: Chem.Atom, unsaturated: bool) -> tuple[int, float, float] | None:
     return electrons, h, k
 
 
-def solve(mol: Chem.Mol) -> Orbitals:
-    """Diagonalise the pi system, first plain and then with bond lengths relaxed."""
-    unsaturated = {i for (i,) in mol.GetSubstructMatches(UNSATURATED, maxMatches=10000)}
-    adjacency = Chem.GetAdjacencyMatrix(mol).astype(float)
+def find(mol: Chem.Mol) -> System | None:
+    """The pi system, if it has both filled and empty orbitals."""
+    unsaturated = {i for (i,) in mol.GetSubstructMatches(UNSATURATED, maxMatches=MOST_MATCHES)}
+    adjacency = Chem.GetAdjacencyMatrix(mol)
     beside = adjacency[sorted(unsaturated)].any(axis=0)
     found = {i: site(mol.GetAtomWithIdx(i), i in unsaturated) for i in np.flatnonzero(beside).tolist()}
     sites = {i: s for i, s in found.items() if s}
-    members, frontier = np.array(list(sites), dtype=int), np.zeros(mol.GetNumAtoms())
-    table = np.array(list(sites.values())).reshape(-1, 3)
-    filled = int(table[:, 0].sum() + 1) // 2
+    members = np.array(list(sites), dtype=int)
+    electrons, offsets, factors = np.array(list(sites.values())).reshape(-1, 3).T
+    filled = int(electrons.sum() + 1) // 2
     if not 0 < filled < len(members):
-        return Orbitals([0.0] * SUMMARY_SIZE, frontier, members)
-    twisted = adjacency.copy()
-    for pattern, factor in ((HINGE, 0.85), (CROWDED, 0.9)):
-        for match in mol.GetSubstructMatches(pattern, maxMatches=10000):
-            twisted[match[0], match[-1]] *= factor
-            twisted[match[-1], match[0]] *= factor
-    inside, resonance = np.ix_(members, members), np.outer(table[:, 2], table[:, 2])
-    distances = np.minimum(Chem.GetDistanceMatrix(mol)[inside], 60)
-    summary, _, orders = describe(np.diag(table[:, 1]) + adjacency[inside] * resonance, filled, distances)
+        return None
+    inside = np.ix_(members, members)
+    hinges, crowding = (bonds_matching(mol, pattern)[inside] for pattern in (HINGE, CROWDED))
+    return System(members, electrons, offsets, adjacency[inside] * np.outer(factors, factors), hinges, crowding, filled)
+
+
+def bonds_matching(mol: Chem.Mol, pattern: Chem.Mol) -> np.ndarray:
+    """How often each bond joins the first and the last atom of a pattern."""
+    counts = np.zeros((mol.GetNumAtoms(),) * 2)
+    for match in mol.GetSubstructMatches(pattern, maxMatches=MOST_MATCHES):
+        counts[match[0], match[-1]] += 1
+    return counts + counts.T
+
+
+def density(hamiltonian: np.ndarray, filled: int) -> np.ndarray:
+    """Bond orders, with each atom's electrons on the diagonal."""
+    occupied = np.linalg.eigh(hamiltonian)[1][:, :filled]
+    return 2 * occupied @ occupied.T
+
+
+def plain(system: System) -> np.ndarray:
+    return -np.diag(system.offsets) - system.resonance
+
+
+def relaxed(system: System) -> np.ndarray:
+    """The Hamiltonian once rings have twisted, and bond lengths have followed their orders."""
+    hamiltonian, twisted = plain(system), system.resonance * 0.85**system.hinges * 0.9**system.crowding
     for _ in range(2):
-        charges = np.clip(table[:, 0].clip(1, 2) - np.diag(orders), -1, 1)
-        matrix = np.diag(table[:, 1] + 0.35 * charges) + twisted[inside] * resonance * np.exp(0.55 * (orders - 2 / 3))
-        relaxed, frontier[members], orders = describe(matrix, filled, distances)
-    return Orbitals(summary + relaxed, frontier, members)
+        orders = density(hamiltonian, system.filled)
+        charges = np.clip(system.electrons.clip(1, 2) - orders.diagonal(), -1, 1)
+        hamiltonian = -np.diag(system.offsets + 0.35 * charges) - twisted * np.exp(0.55 * (orders - 2 / 3))
+    return hamiltonian
 
 
-def describe(matrix: np.ndarray, filled: int, distances: np.ndarray) -> tuple[list[float], np.ndarray, np.ndarray]:
-    """The summary, the frontier density and the bond orders of one Hamiltonian."""
-    levels, vectors = np.linalg.eigh(-matrix)
+def gap(mol: Chem.Mol) -> float:
+    """From the highest filled orbital to the lowest empty one, or 0 without a pi system."""
+    if (system := find(mol)) is None:
+        return 0.0
+    return float(np.diff(np.linalg.eigvalsh(relaxed(system)))[system.filled - 1])
+
+
+def describe(hamiltonian: np.ndarray, filled: int, distances: np.ndarray) -> tuple[list[float], np.ndarray]:
+    """Numbers that sum the orbitals up, and each atom's share of the frontier ones."""
+    levels, vectors = np.linalg.eigh(hamiltonian)
     held, empty = np.arange(max(0, filled - 6), filled), np.arange(filled, min(len(levels), filled + 6))
     # Thermal weights keep every figure the same however degenerate orbitals are mixed.
     homo, lumo = (
@@ -118,4 +143,4 @@ def describe(matrix: np.ndarray, filled: int, distances: np.ndarray) -> tuple[li
         lumo @ repulsion @ lumo,
         np.sqrt(abs((homo - lumo) @ distances**2 @ (homo - lumo))),
     ]
-    return [float(x) for x in summary], (homo + lumo) / 2, 2 * vectors[:, :filled] @ vectors[:, :filled].T
+    return [float(x) for x in summary], (homo + lumo) / 2

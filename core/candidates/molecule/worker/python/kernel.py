@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg, optimize
+from scipy import linalg
 
 LOG_SCALE_PRIOR = -2.8
 
@@ -73,6 +73,7 @@ def regress(covariance: np.ndarray, noise: float | np.ndarray, targets: np.ndarr
 
 def learn(pairs: Pairs, targets: np.ndarray) -> Kernel:
     """Choose the kernel that makes the targets most likely."""
+    from scipy import optimize  # slow to import, and a run does not need it
 
     def loss(logs: np.ndarray) -> tuple[float, np.ndarray]:
         kernel = Kernel.at(logs)
