@@ -57,6 +57,7 @@ func newPSO[C any](s Settings, embedding Embedding[C], guided bool) (Strategy[C]
 		globalMix:    valueOr(s.GlobalMix, 0),
 		clamp:        cmp.Or(s.VelocityClamp, 0.2),
 		realized:     valueOr(s.Realized, guided),
+		editBest:     valueOr(s.EditBest, false),
 		failureLimit: cmp.Or(s.FailureLimit, 2),
 	}
 	w.populate(size)
@@ -74,7 +75,7 @@ type swarm[C any] struct {
 	reach                           int
 	constriction, cognitive, social float64
 	globalMix, clamp                float64
-	realized                        bool
+	realized, editBest              bool
 	failureLimit                    int
 }
 
@@ -145,7 +146,9 @@ func (w *swarm[C]) Propose(p *Proposal[C]) bool {
 	}
 	p.Candidate, p.Parents = w.embedding.At(one.Position), refs(one.Current.Ref)
 	if w.guided {
-		p.Mutate = true
+		if p.Mutate = true; w.editBest && local.Ref != 0 {
+			p.Parents = refs(local.Ref)
+		}
 		p.Social = &Social{one.Previous, one.Best.Ref, local.Ref, global.Ref, w.episodes(slot, neighbours), shares}
 	}
 	return true

@@ -24,6 +24,12 @@ func TestSocialPacket(t *testing.T) {
 	}
 }
 
+func TestAParticleCanEditItsNeighbourhoodsBest(t *testing.T) {
+	a := newAgents(Settings{Algorithm: PSO, Population: 5, EditBest: new(true)}, Outcome[any]{Score: Score{Loss: 10}})
+	a.generation(nil, 5, 4, 1, 3, 6)
+	equal(t, "parent", a.generation(nil, 9)[0].Parents, 3)
+}
+
 func TestSimilarityTopology(t *testing.T) {
 	distance := func(a, b string) float64 { return float64((must(strconv.Atoi(a)) + must(strconv.Atoi(b))) % 2) }
 	a := agents{Strategy: must(NewGuided(Settings{Algorithm: PSO, Population: 6, Topology: Similarity, Neighbours: 2}, 2, distance))}

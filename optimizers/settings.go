@@ -48,6 +48,8 @@ type Settings struct {
 	VelocityClamp float64  `json:"velocity_clamp"` // as a share of the box's width
 	// Realized moves a particle on from what was evaluated, not from what it proposed.
 	Realized *bool `json:"realized"`
+	// EditBest has a guided particle edit its neighbourhood's best candidate, not its own latest.
+	EditBest *bool `json:"edit_best"`
 
 	Seed uint64 `json:"-"`
 	// Budget is the number of evaluations that the caller plans, or 0 if unknown.

@@ -42,6 +42,7 @@ var strategyFields = []workflow.Field{
 	tuning("social", "Social pull", workflow.Number, "PSO: the pull of its neighbours' best."),
 	tuning("velocity_clamp", "Velocity clamp", workflow.Number, "PSO: the longest step, as a share of the range."),
 	tuning("realized", "Move from what was done", workflow.Bool, "PSO: go on from the change that was really made, not the one asked for."),
+	tuning("edit_best", "Edit the best", workflow.Bool, "PSO of code or molecules: a particle edits its neighbourhood's best, not its own latest."),
 }
 
 func tuning(key, label string, kind workflow.FieldKind, help string, choices ...string) workflow.Field {

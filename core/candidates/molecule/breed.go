@@ -94,10 +94,11 @@ func (k *Kind) Operate(ctx context.Context, order candidates.Order) (json.RawMes
 	program := c.start
 	if err == nil && c.mutate {
 		absorption, _ := spectrum.Wavelength(order.Parent.Metrics)
+		nearest, _ := order.Parent.Metrics[spectrum.NearestSMILES].(string)
 		program, err = mutate.Mutator{
-			Rand: rand.New(rand.NewPCG(order.Seed, uint64(order.Attempt))), Inspect: k.inspect,
+			Rand: rand.New(rand.NewPCG(order.Seed, uint64(order.Attempt))), Inspect: k.inspect, Sketch: k.worker.Sketch,
 			Moves:  min(order.Attempt, mostMoves), // what lies one move away may all have been tried
-			Parent: c.parent, Absorption: absorption, Aim: (k.Band.Low + k.Band.High) / 2,
+			Parent: c.parent.SMILES, Absorption: absorption, Band: k.Band, Known: cmp.Or(nearest, c.parent.SMILES),
 		}.Mutate(ctx, c.start, c.plan)
 	}
 	if err != nil {
@@ -167,7 +168,7 @@ func (k *Kind) Founder(ctx context.Context) (candidates.Specimen, error) {
 	founder, err := k.specimen(ctx, nil)
 	field := "smiles"
 	if err == nil {
-		_, err = k.worker.Fingerprint(ctx, k.Solvent)
+		_, err = k.worker.Sketch(ctx, k.Solvent)
 		field = "solvent"
 	}
 	if fault := new(gene.Fault); errors.As(err, &fault) {

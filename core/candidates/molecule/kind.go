@@ -121,6 +121,7 @@ func (*Kind) Tune(s optimizers.Settings) optimizers.Settings {
 	s.Crossover, s.Mutation = cmp.Or(s.Crossover, new(0.6)), cmp.Or(s.Mutation, new(0.8))
 	s.RetireTolerance = cmp.Or(s.RetireTolerance, new(leastTolerance))
 	s.Topology, s.GlobalMix, s.Realized = cmp.Or(s.Topology, optimizers.Similarity), cmp.Or(s.GlobalMix, new(0.15)), cmp.Or(s.Realized, new(true))
+	s.EditBest = cmp.Or(s.EditBest, new(true)) // edits piled on the latest molecule soon leave the predictor's domain
 	return s
 }
 
@@ -134,11 +135,11 @@ func (k *Kind) fingerprint(encoded string) worker.Fingerprint {
 		return known.(worker.Fingerprint)
 	}
 	// It was made before a resume. A worker that is broken says so to the next proposal.
-	fingerprint, err := k.worker.Fingerprint(context.Background(), decode([]byte(encoded)))
+	sketch, err := k.worker.Sketch(context.Background(), decode([]byte(encoded)))
 	if err == nil {
-		k.fingerprints.Store(encoded, fingerprint)
+		k.fingerprints.Store(encoded, sketch.Fingerprint)
 	}
-	return fingerprint
+	return sketch.Fingerprint
 }
 
 // Gap implements candidates.Targeted.

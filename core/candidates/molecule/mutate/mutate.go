@@ -10,15 +10,17 @@ import (
 	"slices"
 
 	"cultivar/core/candidates/molecule/gene"
+	"cultivar/core/candidates/molecule/spectrum"
 	"cultivar/core/candidates/molecule/worker"
 )
 
 const (
-	drafts      = 4  // valid edits, of which the most promising is proposed
-	mostTries   = 40 // at finding them
-	fullReach   = 80 // nm from the aim at which the strongest groups are favoured most
-	gapOffset   = 0.3
-	sizePenalty = 1.0 // nm for each atom, so that the smaller of two equal edits wins
+	drafts    = 4  // valid edits, of which the most promising is proposed
+	mostTries = 40 // at finding them
+	fullReach = 80 // nm from the aim at which the strongest groups are favoured most
+	gapOffset = 0.3
+	leastGap  = 0.05 // below it there is no pi system, or an open shell in all but name
+	likeness  = 200  // nm of miss that a whole unit of Tanimoto similarity is worth
 )
 
 var errStuck = &gene.Fault{Code: "NO_EDIT", Message: "the operators found no valid edit of this kind for the parent"}
@@ -27,12 +29,15 @@ var errStuck = &gene.Fault{Code: "NO_EDIT", Message: "the operators found no val
 type Mutator struct {
 	Rand    *rand.Rand
 	Inspect func(context.Context, gene.Program) (worker.Structure, error)
-	// Absorption is the parent's and Aim the one wanted, in nm. Without the first, edits are not steered.
-	Absorption, Aim float64
+	Sketch  func(ctx context.Context, smiles string) (worker.Sketch, error)
+	// Parent is a SMILES, and Absorption its wavelength in nm. Without that, edits are not steered.
+	Parent     string
+	Absorption float64
+	Band       spectrum.Band
+	// Known is the SMILES of a dye to stay like, since predictions are trusted only near measured ones.
+	Known string
 	// Moves is how many to make where there is no plan.
 	Moves int
-	// Parent is the molecule that Absorption belongs to.
-	Parent worker.Structure
 }
 
 // draft is a valid program with what it makes.
@@ -52,27 +57,39 @@ func (m Mutator) Mutate(ctx context.Context, program gene.Program, plan *gene.Pl
 		d, err := m.extend(ctx, draft{program, start}, plan)
 		if fault := new(gene.Fault); err != nil && !errors.As(err, &fault) {
 			return nil, err
-		} else if err == nil && d.SMILES != start.SMILES && d.SMILES != m.Parent.SMILES {
+		} else if err == nil && d.SMILES != start.SMILES && d.SMILES != m.Parent {
 			found = append(found, d)
 		}
 	}
 	if found == nil {
 		return nil, errStuck
 	}
-	return slices.MinFunc(found, func(a, b draft) int { return int(math.Round(m.miss(a) - m.miss(b))) }).program, nil
+	return m.choose(ctx, found)
 }
 
-// miss guesses how far from the aim a draft absorbs, by scaling the parent's
-// wavelength with the Hückel gaps.
-func (m Mutator) miss(d draft) float64 {
-	if m.Absorption == 0 || m.Parent.Gap == 0 {
-		return 0
+func (m Mutator) aim() float64 { return (m.Band.Low + m.Band.High) / 2 }
+
+// choose guesses where each draft absorbs, by scaling the parent's wavelength with the
+// Hückel gaps. Of those well inside the band it takes the one most like the known dye.
+func (m Mutator) choose(ctx context.Context, found []draft) (gene.Program, error) {
+	parent, err := m.Sketch(ctx, m.Parent)
+	if err != nil || m.Absorption == 0 || parent.Gap == 0 {
+		return found[0].program, err
 	}
-	if d.Gap < 0.05 { // no pi system, or an open shell in all but name
-		return m.Aim
+	known, _ := m.Sketch(ctx, m.Known) // an evaluator's own metric may be no SMILES, and then nothing is like it
+	best, least := found[0], math.Inf(1)
+	for _, d := range found {
+		sketch, err := m.Sketch(ctx, d.SMILES)
+		if err != nil {
+			return nil, err
+		}
+		guess := m.Absorption * (parent.Gap + gapOffset) / (sketch.Gap + gapOffset)
+		miss := max(math.Abs(guess-m.aim()), (m.Band.High-m.Band.Low)/3) - likeness*sketch.Fingerprint.Similarity(known.Fingerprint)
+		if sketch.Gap >= leastGap && miss < least {
+			best, least = d, miss
+		}
 	}
-	guess := m.Absorption * (m.Parent.Gap + gapOffset) / (d.Gap + gapOffset)
-	return math.Abs(guess-m.Aim) + sizePenalty*float64(len(d.Atoms))
+	return best.program, nil
 }
 
 func (m Mutator) extend(ctx context.Context, d draft, plan *gene.Plan) (_ draft, err error) {
@@ -94,7 +111,7 @@ func (m Mutator) extend(ctx context.Context, d draft, plan *gene.Plan) (_ draft,
 func (m Mutator) draw(d draft, plan *gene.Plan, done gene.Program) gene.Program {
 	drawer := &drawer{graph: newGraph(d.Structure), rng: m.Rand, symbol: d.program.FreeSymbol()}
 	if m.Absorption > 0 {
-		drawer.red = max(-1, min(1, (m.Aim-m.Absorption)/fullReach))
+		drawer.red = max(-1, min(1, (m.aim()-m.Absorption)/fullReach))
 	}
 	for left := slices.Clone(moves); ; {
 		chosen := gene.Weighted(m.Rand, len(left), func(i int) float64 { return left[i].weightIn(plan, done) })

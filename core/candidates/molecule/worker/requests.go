@@ -38,8 +38,6 @@ type Structure struct {
 	SMILES string `json:"smiles"` // canonical
 	Atoms  []Atom `json:"atoms"`
 	Bonds  []Bond `json:"bonds"`
-	// Gap is the Hückel HOMO-LUMO gap in units of beta, or 0 without a pi system.
-	Gap float64 `json:"gap"`
 }
 
 // Product is what a program makes, as the record keeps it.
@@ -98,10 +96,17 @@ func (w *Worker) replay(ctx context.Context, reference Reference, program gene.P
 	return w.call(ctx, map[string]any{"do": "replay", "reference": reference, "blocks": blocks, "draw": draw}, value)
 }
 
-// Fingerprint describes any molecule.
-func (w *Worker) Fingerprint(ctx context.Context, smiles string) (f Fingerprint, err error) {
-	err = w.call(ctx, map[string]any{"do": "fingerprint", "smiles": smiles}, &f)
-	return f, err
+// Sketch is what can be told of a molecule at little cost.
+type Sketch struct {
+	Fingerprint Fingerprint `json:"fingerprint"`
+	// Gap is the Hückel HOMO-LUMO gap in units of beta, or 0 without a pi system.
+	Gap float64 `json:"gap"`
+}
+
+// Sketch describes any molecule.
+func (w *Worker) Sketch(ctx context.Context, smiles string) (s Sketch, err error) {
+	err = w.call(ctx, map[string]any{"do": "sketch", "smiles": smiles}, &s)
+	return s, err
 }
 
 // Predict asks the trained model in a file.

@@ -6,7 +6,6 @@ from functools import lru_cache
 from rdkit import Chem
 from rdkit.Chem import rdDepictor, rdFingerprintGenerator
 
-import huckel
 from editor import EDITED, SITE, Editor, Fault, Json, atoms_of, bonds_of, load, parse
 
 CHIRAL_MORGAN = rdFingerprintGenerator.GetMorganGenerator(radius=2, fpSize=2048, includeChirality=True)
@@ -70,7 +69,7 @@ class Reference:
         answer: Json = {"smiles": Chem.MolToSmiles(clean)}
         if draw:
             return answer | {"picture": picture(working, product), "fingerprint": fingerprint(clean)}
-        return answer | graph(working, product) | {"gap": huckel.solve(clean).gap}
+        return answer | graph(working, product)
 
 
 def fingerprint(mol: Chem.Mol) -> list[int]:

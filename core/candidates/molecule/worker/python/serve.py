@@ -3,12 +3,13 @@
 import json
 import pickle
 import sys
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from rdkit import RDLogger
 
+import huckel
 from editor import Fault, Json, parse
 from replay import Reference, fingerprint
 
@@ -28,13 +29,18 @@ def predictor(model: str) -> Any:
         raise SystemExit(f'cannot read {model} ({problem}); delete it, and run "cultivar setup" on the project') from None
 
 
+@lru_cache(maxsize=512)
+def sketch(smiles: str) -> Json:
+    mol = parse(smiles, "INVALID_SMILES")
+    return {"fingerprint": fingerprint(mol), "gap": huckel.gap(mol)}
+
+
 def answer(request: Json) -> Any:
     if request["do"] == "replay":
         return reference(json.dumps(request["reference"])).replay(request["blocks"], request["draw"])
-    mol = parse(request["smiles"], "INVALID_SMILES")
-    if request["do"] == "predict":
-        return predictor(request["model"]).report(mol, request["solvent"])
-    return fingerprint(mol)
+    if request["do"] == "sketch":
+        return sketch(request["smiles"])
+    return predictor(request["model"]).report(parse(request["smiles"], "INVALID_SMILES"), request["solvent"])
 
 
 def main() -> None:
