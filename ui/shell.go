@@ -65,7 +65,7 @@ func newShell(window fyne.Window, do style.Dispatcher) *shell {
 	})
 	lifecycle := fyne.CurrentApp().Lifecycle()
 	lifecycle.SetOnEnteredForeground(func() {
-		if s.inFront = true; s.workspace != nil {
+		if s.inFront = true; s.workspace != nil && !s.modal() {
 			s.workspace.editor.Reread()
 		}
 		style.MatchScreen(window.Canvas())

@@ -25,15 +25,16 @@ for line in sys.stdin:
 `)
 		d.tap("Run")
 		d.workspace.showView(resultsView)
-		for percent := 1; percent <= 100; percent++ {
-			d.Until("the run goes on", func() bool {
-				shown := d.workspace.state.Shown
-				return shown != nil && shown.Run.Evaluations >= *soak*percent/100
-			})
-			if percent == 10 || percent == 90 {
-				reportHeld(b, fmt.Sprintf("@%d%%", percent))
+		reach := func(percent int) {
+			for seen := 0; seen < *soak*percent/100; seen = d.workspace.state.Latest.Evaluations {
+				d.Until("the run goes on", func() bool { return d.workspace.state.Latest.Evaluations > seen })
 			}
 		}
+		for _, percent := range []int{10, 90} {
+			reach(percent)
+			reportHeld(b, fmt.Sprintf("@%d%%", percent))
+		}
+		reach(100)
 		d.untilRun(1, store.Finished)
 	}
 }

@@ -4,20 +4,14 @@ import (
 	"slices"
 
 	"cultivar/core/store"
-	"cultivar/optimizers"
 )
 
 // MainParent returns the sequence number of the parent that an experiment is
 // drawn under and compared with: the fitter one, or 0 if it has none.
 func MainParent(s *store.Snapshot, e *store.Experiment) (main int) {
-	var scratch store.Experiment
-	var best optimizers.Score
 	for _, seq := range e.Parents {
-		if seq < 1 || seq >= e.Seq {
-			continue
-		}
-		if score := s.Outline(seq, &scratch).Score(s.Run.Maximize); main == 0 || score.Better(best) {
-			main, best = seq, score
+		if seq >= 1 && seq < e.Seq && (main == 0 || s.Score(seq).Better(s.Score(main))) {
+			main = seq
 		}
 	}
 	return main

@@ -75,10 +75,18 @@ func (f *Feed) readExperiments(q queries, next *Snapshot) error {
 		next.replace(slices.DeleteFunc(updated, func(e *Experiment) bool { return e.Seq > known }))
 	}
 	// Appending writes only beyond what earlier snapshots can see.
+	older := next.Run.Experiments - f.holds
+	if older > len(next.older.rows) {
+		next.older.reserve(f.reader, older-len(next.older.rows))
+	}
+	for ; len(next.older.rows) < older && len(next.Experiments) > 0; next.Experiments = next.Experiments[1:] {
+		next.older.add(next.Experiments[0])
+	}
 	err := q.eachExperiment(func(e *Experiment) {
-		if next.Experiments = append(next.Experiments, e); len(next.Experiments) > f.holds {
-			next.older.add(f.reader, next.Experiments[0])
-			next.Experiments = next.Experiments[1:]
+		if len(next.older.rows) < older {
+			next.older.add(e)
+		} else {
+			next.Experiments = append(next.Experiments, e)
 		}
 	}, "key > ? AND key < ? ORDER BY key", key(f.run, known), key(f.run+1, 0))
 	if err == nil && next.Len() != next.Run.Experiments {

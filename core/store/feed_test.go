@@ -12,7 +12,7 @@ import (
 
 func outlined(s *Snapshot) (text []string) {
 	for e := range s.Outlines() {
-		text = append(text, fmt.Sprint(e.Seq, e.Status, e.Fitness, e.Parents, e.Search, e.Operator, e.Generation, e.Slot, e.Verdict, e.Retired,
+		text = append(text, fmt.Sprint(e.Seq, s.Score(e.Seq), e.Status, e.Fitness, e.Parents, e.Search, e.Operator, e.Generation, e.Slot, e.Verdict, e.Retired,
 			e.Infeasible, e.Unconfirmed, e.Inherited, e.Evaluation, e.Elapsed, e.RunTokens, e.RunUSD))
 	}
 	return text

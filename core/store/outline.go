@@ -1,11 +1,12 @@
 package store
 
 import (
+	"slices"
 	"sync"
 	"time"
 )
 
-// outlines stand for the older experiments of a long run, in about 64 bytes each.
+// outlines stand for the older experiments of a long run, in about 80 bytes each.
 type outlines struct {
 	rows    []outline // from Seq 1
 	parents []int     // of every row
@@ -28,12 +29,15 @@ type traits struct {
 	infeasible, unconfirmed   bool
 }
 
-func (o *outlines) add(reader *Reader, e *Experiment) {
+// reserve makes room for more rows.
+func (o *outlines) reserve(reader *Reader, more int) {
 	if o.shelf == nil {
 		o.models, o.shelf = map[traits]*Experiment{}, &shelf{reader: reader, fetched: map[int]*Experiment{}}
 	}
-	o.rows = append(o.rows, o.outline(e))
+	o.rows = slices.Grow(o.rows, more)
 }
+
+func (o *outlines) add(e *Experiment) { o.rows = append(o.rows, o.outline(e)) }
 
 func (o *outlines) outline(e *Experiment) outline {
 	row := outline{
@@ -52,9 +56,9 @@ func (o *outlines) outline(e *Experiment) outline {
 	return row
 }
 
-func (o *outlines) expand(seq int, e *Experiment) {
+// fill turns a copy of a row's model into its experiment's outline.
+func (o *outlines) fill(seq int, e *Experiment) {
 	row := &o.rows[seq-1]
-	*e = *row.model
 	e.Seq, e.Fitness, e.Parents = seq, row.fitness, o.parents[row.parentsAt:][:row.parentsN:row.parentsN]
 	e.Generation, e.Slot = int(row.generation), int(row.slot)
 	e.Evaluation, e.Elapsed, e.RunTokens, e.RunUSD = row.evaluation, row.elapsed, row.tokens, row.usd

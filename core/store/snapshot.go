@@ -3,6 +3,8 @@ package store
 import (
 	"iter"
 	"slices"
+
+	"cultivar/optimizers"
 )
 
 // Snapshot is a run at one moment. It shares with the next snapshot the
@@ -65,17 +67,34 @@ func (s *Snapshot) Outline(seq int, scratch *Experiment) *Experiment {
 	if seq < 1 || seq > len(s.older.rows) {
 		return s.At(seq)
 	}
-	s.older.expand(seq, scratch)
+	*scratch = *s.older.rows[seq-1].model
+	s.older.fill(seq, scratch)
 	return scratch
 }
 
-// Outlines yields the Outline of every experiment. Each lasts until the next.
+// Outlines yields the Outline of every experiment. Each lasts until the next, and must not be changed.
 func (s *Snapshot) Outlines() iter.Seq[*Experiment] {
 	return func(yield func(*Experiment) bool) {
 		var scratch Experiment
-		for seq := 1; seq <= s.Len() && yield(s.Outline(seq, &scratch)); seq++ {
+		for i := range s.older.rows {
+			if model := s.older.rows[i].model; i == 0 || model != s.older.rows[i-1].model {
+				scratch = *model
+			}
+			if s.older.fill(i+1, &scratch); !yield(&scratch) {
+				return
+			}
 		}
+		slices.Values(s.Experiments)(yield)
 	}
+}
+
+// Score ranks the experiment with a sequence number, which must exist.
+func (s *Snapshot) Score(seq int) optimizers.Score {
+	if seq > len(s.older.rows) {
+		return s.At(seq).Score(s.Run.Maximize)
+	}
+	row := &s.older.rows[seq-1]
+	return (&Experiment{Status: row.model.Status, Infeasible: row.model.Infeasible, Fitness: row.fitness}).Score(s.Run.Maximize)
 }
 
 // Find returns the sequence number of the first experiment whose Outline matches, or 0.

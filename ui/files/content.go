@@ -17,6 +17,7 @@ import (
 	"cultivar/core/folder"
 	"cultivar/core/jsonfile"
 	"cultivar/core/table"
+	"cultivar/ui/markdown"
 	"cultivar/ui/style"
 )
 
@@ -25,6 +26,7 @@ const (
 	maxHeld     = 1 << 20
 	maxEdited   = 64 << 10
 	maxMarkdown = 48 << 10
+	maxPictures = 24
 )
 
 type format int
@@ -58,6 +60,7 @@ type content struct {
 	table    *table.Table
 	partial  bool // the table holds only the first rows
 	markdown bool
+	pictures map[string]image.Image // of a Markdown page, by their targets
 }
 
 // logLines shows a file of any size as a terminal would.
@@ -102,9 +105,23 @@ func read(ctx context.Context, project folder.Folder, name string, before *conte
 		return c, c.index(ctx, project, before)
 	}
 	c.text, c.editable = string(head), len(head) <= maxEdited && utf8.Valid(head)
-	c.markdown = formatOf(name) == markdownFormat && len(head) <= maxMarkdown
+	if c.markdown = formatOf(name) == markdownFormat && len(head) <= maxMarkdown; c.markdown {
+		c.readPictures(project)
+	}
 	c.source = style.Code(readable(name, decoded), path.Base(name))
 	return c, nil
+}
+
+// readPictures leaves out what cannot be read, for its description to stand in.
+func (c *content) readPictures(project folder.Folder) {
+	c.pictures = map[string]image.Image{}
+	targets := markdown.Page{Source: []byte(c.text)}.Pictures()
+	for _, target := range targets[:min(len(targets), maxPictures)] {
+		if file, err := project.Open(path.Join(path.Dir(c.name), target)); err == nil {
+			c.pictures[target], _ = style.ReadImage(file)
+			file.Close()
+		}
+	}
 }
 
 // readTable leaves a file that is no table to be shown as text.

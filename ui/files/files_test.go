@@ -99,6 +99,11 @@ func TestPreviews(t *testing.T) {
 		f.Reveal(name)
 		f.UntilShown(f.Window, c[1])
 	}
+	f.write("page/read.md", "![the plot](../plot.png)\n\n![one that is lost](lost.png)")
+	f.Reveal("page/read.md")
+	if f.UntilShown(f.Window, "one that is lost"); styletest.Shows(f.Window, "the plot") {
+		t.Error("a page's picture is not shown")
+	}
 	f.Reveal("plot.png")
 	f.Until("the picture is read", func() bool { return f.preview.shown != nil })
 	if drawn := f.preview.shown.image; drawn == nil || drawn.Bounds().Dx() != 40 {

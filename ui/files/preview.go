@@ -105,7 +105,7 @@ func (p *preview) draw(update bool) {
 	case c.table != nil && !p.raw:
 		body = newGrid(c.table)
 	case c.markdown && !p.raw:
-		body = markdown.Page{Source: []byte(c.text), Follow: p.follow, Image: p.image}.View(p.view.Do)
+		body = markdown.Page{Source: []byte(c.text), Follow: p.follow, Image: func(target string) image.Image { return c.pictures[target] }}.View(p.view.Do)
 	case update:
 		p.code.Update(c.source)
 	default:
@@ -175,16 +175,6 @@ func (p *preview) follow(target string) {
 	case link.Scheme == "" && link.Path != "":
 		p.view.Reveal(path.Join(path.Dir(p.view.selected), link.Path))
 	}
-}
-
-func (p *preview) image(target string) image.Image {
-	file, err := p.view.folder.Open(path.Join(path.Dir(p.view.selected), target))
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	decoded, _ := style.ReadImage(file) // its description stands in for one that cannot be read
-	return decoded
 }
 
 func newGrid(rows *table.Table) fyne.CanvasObject {

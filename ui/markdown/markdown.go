@@ -58,6 +58,17 @@ func (p Page) View(do style.Dispatcher) fyne.CanvasObject {
 // Blocks returns a short page at once, with no margins or scrolling.
 func (p Page) Blocks() fyne.CanvasObject { return p.blocks(p.parse()) }
 
+// Pictures lists the targets that Image will be asked for, so that they can be read beforehand.
+func (p Page) Pictures() (targets []string) {
+	_ = ast.Walk(p.parse(), func(node ast.Node, entering bool) (ast.WalkStatus, error) { // this returns no error
+		if link, ok := node.FirstChild().(*ast.Image); ok && entering {
+			targets = append(targets, string(link.Destination))
+		}
+		return ast.WalkContinue, nil
+	})
+	return targets
+}
+
 func (p Page) parse() ast.Node {
 	return goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(p.Source))
 }

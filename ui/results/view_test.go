@@ -367,3 +367,15 @@ func TestALongRunIsSearchedInFullAndTheTableKeepsItsPlace(t *testing.T) {
 		t.Errorf("the top row was %d, and is now %d", before, top())
 	}
 }
+
+func TestOnlyACodingProgramsConversationIsOfferedToContinue(t *testing.T) {
+	record := reporttest.Ladder(t)
+	r := newRig(t, record)
+	for backend, offered := range map[string]bool{"codex": true, "command": false, "openai": false} {
+		e := record.Put(store.Experiment{}, store.Note{Call: &store.Call{Backend: backend, Conversation: "{}"}})
+		r.update().Select(e.Seq)
+		if r.settle(); r.detail.moreActions()[1].Disabled == offered {
+			t.Errorf("with %s it is offered: %v", backend, !offered)
+		}
+	}
+}

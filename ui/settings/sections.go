@@ -88,6 +88,9 @@ func (p *Page) sandbox(f form) fyne.CanvasObject {
 		beside(
 			style.Field("Also writable", f.list("sandbox.writable", "One path on each line"), "Besides the experiment's own folder."),
 			style.Field("Hidden", f.list("sandbox.hidden", "One path on each line"), "Only a sealed score command reads these. Put test labels here.")),
+		beside(
+			style.Field("Credentials that may be read", f.list("sandbox.readable", "Such as ~/.aws"), "Stores of keys are closed unless they are listed."),
+			style.Field("Variables to pass on", f.list("sandbox.keep_env", "Such as WANDB_API_KEY"), "Those that look like keys are withheld otherwise.")),
 		beside(style.Field("Memory of each process, in MB", f.number("sandbox.memory_mb", "No limit"), ""), style.Grow()),
 		enforced(sandbox.Probe()),
 	)

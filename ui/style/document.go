@@ -177,6 +177,9 @@ func (w *wrapped) wrap(width int) {
 
 // breakAt returns how much of a line fits in some columns: up to a space, if one is near their end.
 func breakAt(line string, width int) int {
+	if len(line) <= width/len(tab) {
+		return len(line)
+	}
 	columns, afterSpace := 0, 0
 	for at, letter := range line {
 		if columns++; letter == '\t' {
