@@ -25,7 +25,16 @@ func acquire(root string) (*flock.Flock, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	host, _ := os.Hostname()
+	_ = os.WriteFile(lockPath(root), []byte(host), 0o644) // a full disk is reported by the record
 	return lock, nil
+}
+
+// controlledElsewhere reports whether the controller is on another machine that shares the folder.
+func controlledElsewhere(root string) bool {
+	theirs, _ := os.ReadFile(lockPath(root))
+	ours, _ := os.Hostname()
+	return len(theirs) > 0 && string(theirs) != ours && Controlled(root)
 }
 
 // Controlled reports whether a controller, in any process, has the project at root.

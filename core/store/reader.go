@@ -35,6 +35,9 @@ func OpenReader(root string) (*Reader, error) {
 	// SQLite cannot read beside a writer without writing, but here there can be no writer.
 	if _, err := os.Stat(recordPath(root) + "-wal"); err != nil && unix.Access(filepath.Dir(recordPath(root)), unix.W_OK) != nil {
 		options += "&immutable=1"
+	} else if controlledElsewhere(root) {
+		// Two machines cannot share the memory of SQLite's index, so a write to it could damage the record.
+		options += "&readonly_shm=1"
 	}
 	db, err := openDatabase(root, options)
 	if err != nil {
