@@ -120,7 +120,7 @@ func (d dossier) spectrum() (section document.Section, rest map[string]any) {
 	facts.Add("Synthesizability", r.estimate(spectrum.Synthesizability, "%.1f", ", from 1 (easy) to 10"))
 	facts.Add("Nearest measured", r.text(spectrum.NearestSMILES))
 	facts.Add("Its similarity", r.estimate(spectrum.NearestSimilarity, "%.2f", ""))
-	facts.Add("It absorbs at", r.estimate(spectrum.NearestAbsorption, "%.0f", " nm in "+molecule.SolventName(r.text(spectrum.NearestSolvent))))
+	facts.Add("It absorbs at", r.estimate(spectrum.NearestAbsorption, "%.0f", " nm in "+spectrum.SolventName(r.text(spectrum.NearestSolvent))))
 	facts.Add("Its reference", r.text(spectrum.NearestSource))
 	if method := r.text(store.CheckedBy); method != "" {
 		found := r.estimate(store.CheckPrefix+spectrum.Absorption, "%.0f", " nm in the gas phase") + r.text(store.CheckRemark)

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"cultivar/core/candidates/molecule"
+	"cultivar/core/candidates/molecule/spectrum"
 	"cultivar/ui/style"
 )
 
@@ -16,7 +17,7 @@ func moleculeCandidate(f form) fyne.CanvasObject {
 		style.Field("Reference", f.command("candidate.smiles", "c1ccccc1O"), "The SMILES of the molecule to start from."),
 		beside(
 			style.Field("Band, in nm", f.choices("candidate.band", "620, 750"), "Where it should absorb: the lowest and the highest wavelength."),
-			style.Field("Solvent", f.suggest("candidate.solvent", molecule.DefaultSolvent, slices.Sorted(maps.Keys(molecule.Solvents))), "A name or a SMILES.")),
+			style.Field("Solvent", f.suggest("candidate.solvent", molecule.DefaultSolvent, slices.Sorted(maps.Keys(spectrum.Solvents))), "A name or a SMILES.")),
 		beside(
 			style.Field("Protected atoms", f.choices("candidate.protected_atoms", "None"), "Their numbers, with commas between."),
 			style.Field("Protected patterns", f.list("candidate.protected_smarts", "One SMARTS on each line"), "")),

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"cultivar/core/candidates/molecule"
+	"cultivar/core/candidates/molecule/spectrum"
 	"cultivar/core/scaffold"
 	"cultivar/ui/style"
 )
@@ -21,7 +22,7 @@ var moleculeGoal = goal{
 func moleculeForm(*Wizard, func(string)) (fyne.CanvasObject, func() scaffold.Recipe, *style.PathEntry) {
 	smiles, keep := style.NewEntry("", "O=c1c2ccccc2[nH]c2ccccc12"), style.NewEntry("", "Nothing")
 	from, to := style.NewEntry(fmt.Sprint(molecule.DefaultBand.Low), ""), style.NewEntry(fmt.Sprint(molecule.DefaultBand.High), "")
-	solvent := choice(slices.Sorted(maps.Keys(molecule.Solvents))...)
+	solvent := choice(slices.Sorted(maps.Keys(spectrum.Solvents))...)
 	solvent.Selected = molecule.DefaultSolvent
 	return style.Column(16,
 			style.Field("SMILES of the molecule to start from", smiles, "Any structure editor can copy a molecule as SMILES."),

@@ -67,6 +67,9 @@ func load(p *project.Project, o options) (*dataset, error) {
 	if len(t.Lines) < leastRows {
 		return nil, d.tooFewRows(len(t.Lines))
 	}
+	if !slices.ContainsFunc(d.rows.Target, func(y float64) bool { return !math.IsNaN(y) }) {
+		return nil, p.Problem("candidate.target", "column %q of %s is empty; fill it in, or choose another", d.target, d.file)
+	}
 	if len(o.Inputs) > 0 {
 		err = d.addNamedInputs(p, t, target, o.Inputs)
 	} else {

@@ -22,6 +22,7 @@ func TestBadInputIsExplained(t *testing.T) {
 		{"x,w\n1,2\n", "", `candidate.target: `},
 		{"x,y\n", "", "it has 0 complete rows"},
 		{"x,y\n1,2\n2,\n3,\n4,5\n", "", "it has 2 complete rows"},
+		{"x,y\n1,\n2,\n3,\n", "", `column "y" of `},
 		{"x,y\n1,2\n2,2\n3,2\n", "", "no formula to find"},
 		{"x,y\na,1\nb,2\nc,3\n", "", "no column of varying numbers"},
 		{"x,y\n1,a\n2,b\n3,c\n", "", `line 2: "a" in column "y" is not a number`},

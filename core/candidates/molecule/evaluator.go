@@ -147,5 +147,5 @@ func (k *Kind) aim() string {
 	if k.Predictor == pyscf {
 		return fmt.Sprintf("a bright absorption at %v in the gas phase", k.Band)
 	}
-	return fmt.Sprintf("an absorption maximum at %v in %s", k.Band, SolventName(k.Solvent))
+	return fmt.Sprintf("an absorption maximum at %v in %s", k.Band, spectrum.SolventName(k.Solvent))
 }

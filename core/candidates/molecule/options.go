@@ -27,20 +27,6 @@ const DefaultSolvent = "dichloromethane"
 // DefaultBand is the red end of the visible spectrum.
 var DefaultBand = spectrum.Band{Low: 620, High: 750}
 
-// Solvents maps the names that may stand for a solvent to its SMILES.
-var Solvents = map[string]string{
-	"dichloromethane": "ClCCl", "acetonitrile": "CC#N", "toluene": "Cc1ccccc1", "tetrahydrofuran": "C1CCOC1",
-	"chloroform": "ClC(Cl)Cl", "methanol": "CO", "ethanol": "CCO", "dimethyl sulfoxide": "CS(C)=O", "cyclohexane": "C1CCCCC1",
-	"dimethylformamide": "CN(C)C=O", "hexane": "CCCCCC", "ethyl acetate": "CCOC(C)=O", "water": "O", "dioxane": "C1COCCO1",
-	"acetone": "CC(C)=O", "benzene": "c1ccccc1", "isopropanol": "CC(C)O", "diethyl ether": "CCOCC",
-}
-
-var abbreviations = map[string]string{
-	"dcm": "dichloromethane", "ch2cl2": "dichloromethane", "mecn": "acetonitrile", "acn": "acetonitrile", "thf": "tetrahydrofuran",
-	"chcl3": "chloroform", "meoh": "methanol", "etoh": "ethanol", "dmso": "dimethyl sulfoxide", "dmf": "dimethylformamide",
-	"etoac": "ethyl acetate", "h2o": "water",
-}
-
 // smilesShape catches a name or a formula given for a SMILES, before there is an RDKit to ask.
 var smilesShape = regexp.MustCompile(`^(?:\[[\w@+:*-]+\]|Cl|Br|[BCNOFPSIbcnops\d()=#$:/\\%.<>-])+$`)
 
@@ -90,25 +76,11 @@ func (o *Options) readBand(p *project.Project) error {
 }
 
 func (o *Options) readSolvent(p *project.Project) error {
-	o.Solvent = cmp.Or(strings.TrimSpace(o.Solvent), DefaultSolvent)
-	name := strings.ToLower(o.Solvent)
-	if smiles, named := Solvents[cmp.Or(abbreviations[name], name)]; named {
-		o.Solvent = smiles
-	} else if !smilesShape.MatchString(o.Solvent) {
-		names := slices.Sorted(maps.Keys(Solvents))
+	if o.Solvent = spectrum.SolventSMILES(cmp.Or(strings.TrimSpace(o.Solvent), DefaultSolvent)); !smilesShape.MatchString(o.Solvent) {
+		name, names := strings.ToLower(o.Solvent), slices.Sorted(maps.Keys(spectrum.Solvents))
 		return p.Problem("candidate.solvent", "%.200q is not known; give its SMILES, or a name such as %s", o.Solvent, cmp.Or(jsonfile.Closest(name, names), strings.Join(names, ", ")))
 	}
 	return nil
-}
-
-// SolventName returns the solvent's name, or else its SMILES.
-func SolventName(smiles string) string {
-	for name, known := range Solvents {
-		if known == smiles {
-			return name
-		}
-	}
-	return smiles
 }
 
 func (o *Options) readPredictor(p *project.Project) error {

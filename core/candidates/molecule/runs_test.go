@@ -71,7 +71,7 @@ func TestIntegrationSetUpIsSharedAndPartOfARunsIdentity(t *testing.T) {
 	coretest.Must(t, core.Equip(t.Context(), p.Project, io.Discard))
 	contains(t, p.Set("budget.evaluations", 4).Fail(), "the predictor")
 	p.Write("dyes.csv", "smiles,nm\nCC,200\n")
-	contains(t, fmt.Sprint(core.Equip(t.Context(), p.Project, io.Discard)), "dyes.csv has no column 'Chromophore'")
+	contains(t, fmt.Sprint(core.Equip(t.Context(), p.Project, io.Discard)), `dyes.csv has no column "Chromophore"`)
 }
 
 func TestIntegrationAnOutOfDomainPredictionIsNoHit(t *testing.T) {

@@ -49,12 +49,6 @@ func growUnderPower(w *workshop, f *formula.Sum) {
 
 // parts are a few factors for grown terms to use: evolved ones from f, and new ones.
 func (w *workshop) parts(f formula.Sum) (parts []formula.Factor) {
-	if len(w.inputs) > 2 && w.chance(0.12) { // as in distances
-		for range len(w.inputs) {
-			parts = append(parts, formula.Apply(formula.Bracket, w.pair(w.input()), 1))
-		}
-		return parts
-	}
 	for range pick(w, 0, 0, 1, 2, 3) {
 		var part formula.Factor
 		switch evolved := *w.factorOf(f, isComplete); {

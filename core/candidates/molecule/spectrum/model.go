@@ -1,6 +1,7 @@
 package spectrum
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -102,7 +103,11 @@ func Train(ctx context.Context, p *project.Project, data Data, model string, pro
 	if _, err := os.Stat(model); err == nil {
 		return nil
 	}
-	table, err := data.Fetch(ctx, progress)
+	path, err := data.Fetch(ctx, progress)
+	if err != nil {
+		return err
+	}
+	measurements, err := readMeasurements(path)
 	if err != nil {
 		return err
 	}
@@ -111,16 +116,16 @@ func Train(ctx context.Context, p *project.Project, data Data, model string, pro
 		return err
 	}
 	defer draft.Cleanup() //nolint:errcheck // at worst a draft is left
-	command, err := worker.Command(p, "predictor.py", table)
+	command, err := worker.Command(p, "predictor.py")
 	if err != nil {
 		return err
 	}
 	fmt.Fprintln(progress, "Training the predictor, once for all your projects. It takes about a minute.")
-	command.Stdout, command.Policy.MemoryMB = draft, 0
+	command.Stdin, command.Stdout, command.Policy.MemoryMB = bytes.NewReader(measurements), draft, 0
 	if exit, complaint, err := run(ctx, command, progress); err != nil {
 		return err
 	} else if !exit.OK() {
-		return fmt.Errorf("the training %v: %s", exit, complaint)
+		return fmt.Errorf("the training on %s %v: %s", path, exit, complaint)
 	}
 	return draft.CloseAtomicallyReplace()
 }

@@ -61,6 +61,18 @@ func TestTheLowestBrightConvergedStateIsScored(t *testing.T) {
 
 func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
+func TestMeasurementsAreReadAsASpreadsheetSavesThem(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "dyes.csv")
+	saved := "Our dyes\r\nchromophore;Solvent;Absorption max (nm);Quantum yield\r\nc1ccccc1;DCM;254,5;5%\r\nC=CC=C;CO;217;n/a\r\n"
+	if err := os.WriteFile(path, []byte(saved), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	const want = "Chromophore,Solvent,Absorption max (nm),Quantum yield\nc1ccccc1,ClCCl,254.5,0.05\nC=CC=C,CO,217,NaN\n"
+	if got, err := readMeasurements(path); string(got) != want {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func TestDataIsDownloadedOnceAndChecked(t *testing.T) {
 	isolate(t)
 	var requests atomic.Int32

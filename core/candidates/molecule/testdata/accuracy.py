@@ -39,10 +39,11 @@ def summary(rows: np.ndarray) -> dict[str, float]:
 
 def predictions(model: Predictor, dye: Dye, features: Features) -> Iterator[tuple[str, list[float]]]:
     pairs, similarity, mol = model.pairs(features), model.nearest(features)[1], Chem.MolFromSmiles(dye.smiles)
-    for row in dye.rows:
-        doubted = bool(model.doubt(mol, row.solvent, similarity))
-        for name, value in row.values.items():
-            yield name, [value, *model.models[name].predict(pairs, row.solvent).clip(*PLAUSIBLE[name]), doubted]
+    doubted = {row.solvent: bool(model.doubt(mol, row.solvent, similarity)) for row in dye.rows}
+    for name in {name for row in dye.rows for name in row.values}:
+        rows = [row for row in dye.rows if name in row.values]
+        for row, ends in zip(rows, model.models[name].predict(pairs, [row.solvent for row in rows]), strict=True):
+            yield name, [row.values[name], *ends.clip(*PLAUSIBLE[name]), doubted[row.solvent]]
 
 
 def subsets(absorption: np.ndarray) -> dict[str, np.ndarray]:
@@ -56,7 +57,7 @@ def subsets(absorption: np.ndarray) -> dict[str, np.ndarray]:
 
 def main(data: str, split: str, seed: str, count: str = str(FOLDS)) -> None:
     RDLogger.DisableLog("rdApp.*")
-    dyes = measurements.read(Path(data))
+    dyes = measurements.read(Path(data).read_text(encoding="utf-8-sig").splitlines())
     mols = [Chem.MolFromSmiles(dye.smiles) for dye in dyes]
     features = [featurize(mol) for mol in mols]
     groups = [MurckoScaffold.MurckoScaffoldSmiles(mol=mol) if split == "scaffold" else Chem.MolToSmiles(mol) for mol in mols]

@@ -1,10 +1,9 @@
 """Reads a table of measured dyes with Deep4Chem's columns."""
 
 import csv
-import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
 
 from rdkit import Chem
 
@@ -38,23 +37,15 @@ def canonical(smiles: str) -> str:
     return Chem.MolToSmiles(mol, isomericSmiles=False) if mol else ""
 
 
-def read(path: Path) -> list[Dye]:
+def read(lines: Iterable[str]) -> list[Dye]:
+    """Take plain CSV, whose columns and numbers the app has checked."""
     dyes: dict[str, Dye] = {}
-    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-        table = csv.DictReader(file, restval="")
-        for column in ("Chromophore", "Solvent", COLUMNS["absorption_nm"]):
-            if column not in (table.fieldnames or []):
-                raise SystemExit(f"{path} has no column {column!r}; it must be laid out like the Deep4Chem table")
-        for line in table:
-            smiles, solvent = canonical(line["Chromophore"].strip()), line["Solvent"].strip()
-            try:
-                values = {name: float(line.get(column, "").strip() or math.nan) for name, column in COLUMNS.items()}
-            except ValueError as problem:
-                raise SystemExit(f"{path}, line {table.line_num}: {problem}; write a number, NaN or nothing") from None
-            if not smiles:
-                raise SystemExit(f"{path}, line {table.line_num}: {line['Chromophore']!r} is not a valid SMILES")
-            solvent = canonical(solvent) or solvent
-            values = {name: value for name, value in values.items() if PLAUSIBLE[name][0] <= value <= PLAUSIBLE[name][1]}
-            row = Row(NEAT if solvent == smiles else solvent, values, line.get("Reference", "").strip())
-            dyes.setdefault(smiles, Dye(smiles)).rows.append(row)
+    for line in csv.DictReader(lines):
+        smiles, solvent = canonical(line["Chromophore"]), canonical(line["Solvent"]) or line["Solvent"]
+        if not smiles:
+            raise SystemExit(f"the chromophore {line['Chromophore']!r} is not a valid SMILES")
+        values = {name: float(line.get(column, "nan")) for name, column in COLUMNS.items()}
+        values = {name: value for name, value in values.items() if PLAUSIBLE[name][0] <= value <= PLAUSIBLE[name][1]}
+        row = Row(NEAT if solvent == smiles else solvent, values, line.get("Reference", ""))
+        dyes.setdefault(smiles, Dye(smiles)).rows.append(row)
     return list(dyes.values())

@@ -1,8 +1,9 @@
-"""The bundled predictor. As a program it trains one: predictor.py DATA.csv > MODEL."""
+"""The bundled predictor. As a program it trains one: predictor.py < DATA.csv > MODEL."""
 
 import os
 import pickle
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -65,7 +66,7 @@ class Predictor:
         mol = Chem.MolFromSmiles(Chem.MolToSmiles(mol, isomericSmiles=False))
         features, solvent = featurize(mol), measurements.canonical(solvent)
         pairs = self.pairs(features)
-        values = {name: model.predict(pairs, solvent).clip(*PLAUSIBLE[name]) for name, model in self.models.items()}
+        values = {name: model.predict(pairs, [solvent])[0].clip(*PLAUSIBLE[name]) for name, model in self.models.items()}
         if "emission_nm" in values:  # no dye emits to the blue of where it absorbs
             values["emission_nm"] = np.maximum(values["emission_nm"], values[ABSORPTION])
         dye, similarity = self.nearest(features)
@@ -97,12 +98,12 @@ def synthesizability(mol: Chem.Mol) -> float:
     return round(sascorer.calculateScore(mol), 2)
 
 
-def train(data: Path) -> Predictor:
+def train(lines: Iterable[str]) -> Predictor:
     RDLogger.DisableLog("rdApp.*")
-    dyes = measurements.read(data)
+    dyes = measurements.read(lines)
     names = [name for name in COLUMNS if sum(any(name in row.values for row in dye.rows) for dye in dyes) >= FEWEST_DYES]
     if ABSORPTION not in names or len(dyes) > MOST_DYES:
-        raise SystemExit(f"{data} must hold the absorption of {FEWEST_DYES} to {MOST_DYES} dyes")
+        raise SystemExit(f"the table must hold the absorption of {FEWEST_DYES} to {MOST_DYES} dyes")
     print(f"Describing {len(dyes)} dyes", file=sys.stderr, flush=True)
     features = [featurize(Chem.MolFromSmiles(dye.smiles)) for dye in dyes]
     return Predictor(dyes, features, names)
@@ -111,4 +112,4 @@ def train(data: Path) -> Predictor:
 if __name__ == "__main__":
     import predictor  # so that the saved classes are not those of __main__
 
-    pickle.dump(predictor.train(Path(sys.argv[1])), sys.stdout.buffer)
+    pickle.dump(predictor.train(line.decode() for line in sys.stdin.buffer), sys.stdout.buffer)

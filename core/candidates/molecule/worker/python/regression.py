@@ -80,13 +80,13 @@ class Regression:
         self.doubt_weights = np.linalg.lstsq(doubts, np.log(errors + 0.02), rcond=None)[0]
         self.doubt_weights[0] += np.log(np.quantile(errors / np.exp(doubts @ self.doubt_weights), COVERAGE) + 1e-9)
 
-    def predict(self, pairs: Pairs, solvent: str) -> np.ndarray:
-        """The low end, the prediction and the high end for one dye."""
+    def predict(self, pairs: Pairs, solvents: list[str]) -> np.ndarray:
+        """For one dye, a row for each solvent: the low end, the prediction and the high end."""
         covariance = self.kernel(pairs)[:, self.members]
-        own, shift = covariance @ self.dual, self.shifts.get(solvent, 0.0)
-        value = own + shift + (0 if solvent == NEAT else shift) * (covariance @ self.sensitivity_dual)
+        own, shift = covariance @ self.dual, np.array([self.shifts.get(solvent, 0.0) for solvent in solvents])
+        value = own + shift + np.where(np.array(solvents) == NEAT, 0, shift) * (covariance @ self.sensitivity_dual)
         width = np.exp(self.doubts(covariance, own) @ self.doubt_weights)
-        ends = self.centre + self.spread * (value + width * np.array([-1, 0, 1]))
+        ends = self.centre + self.spread * (value[:, None] + width * np.array([-1, 0, 1]))
         return np.exp(ends) if self.logarithmic else ends
 
 
