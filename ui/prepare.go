@@ -2,14 +2,10 @@ package ui
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-
-	"fyne.io/fyne/v2"
 
 	"cultivar/core"
 	"cultivar/core/project"
@@ -18,66 +14,6 @@ import (
 	"cultivar/ui/style"
 	"cultivar/ui/task"
 )
-
-// change is a new value for a field of the config.
-type change struct {
-	value any
-	path  []string
-}
-
-// apply saves changes to the config, and calls next with the result.
-func (w *workspace) apply(next func(*project.Project), changes ...change) {
-	p, err := project.Load(w.project.File)
-	for _, c := range changes {
-		if err == nil {
-			p, err = p.With(c.value, c.path...)
-		}
-	}
-	if err == nil {
-		err = p.Save()
-	}
-	if err != nil {
-		w.explain(err)
-		return
-	}
-	w.adopt(p)
-	next(p)
-}
-
-func (w *workspace) offerPython(p *project.Project, reason error, next func(*project.Project)) {
-	packages, lacks := strings.Join(core.Packages(p), ", "), core.Lacks(p)
-	pick := style.Choice{Label: "Use my own…", Do: func() {
-		path := style.NewPathEntry(w.window, p.Python.Interpreter, style.PickAnyFile)
-		body := style.Field("Interpreter, or an environment's folder", path, "It needs "+packages+". Nothing is installed into it.")
-		style.ShowDialog(w.window, "Use an existing Python", 560, body, style.Cancel, style.Choice{Label: "Use it", Do: func() {
-			w.apply(next, change{path.Path(), []string{"python", "interpreter"}})
-		}})
-	}}
-	create := style.Choice{Label: "Create an environment", Do: func() { w.setUpPython(func() { next(p) }) }}
-	text := "It needs " + packages + ". An environment with that can be downloaded into the project's folder, which changes no other Python on this computer."
-	if lacks != "" {
-		text += " It also needs " + lacks + ", which all your projects then share."
-	}
-	if errors.Is(reason, core.ErrUnequipped) {
-		create.Label = "Set it up"
-		style.Ask(w.window, "One more thing to set up", "This project needs "+lacks+". All your projects then share it.", style.Cancel, create)
-		return
-	}
-	if p.Python.Interpreter != "" || p.GlobalVars["venv"] != nil || packages == "" {
-		text, create = w.brief(reason), style.Choice{Label: "Show the settings", Do: func() { w.showSettings(settings.PythonTitle) }}
-	}
-	style.ShowDialog(w.window, "This project needs Python packages", 520, style.NewParagraph(text, style.Foreground), style.Cancel, pick, create)
-}
-
-// setUpPython creates the environment and calls next, which may be nil.
-func (w *workspace) setUpPython(next func()) {
-	w.permit(func() {
-		p := w.project
-		task.Show(w.window, w.do, "Setting the project up", func(ctx context.Context, progress io.Writer) (string, error) {
-			return "The project has all that it needs.", core.Equip(ctx, p, progress)
-		}, next)
-	})
-}
 
 // check is a dry run.
 func (w *workspace) check() {
@@ -89,50 +25,99 @@ func (w *workspace) check() {
 	})
 }
 
-// limit is one part of a budget, with the entry that raises it.
-type limit struct {
-	label string
-	path  []string
-	value float64
-	entry *style.Entry
+// withSaved calls next with the project as it is on disk, once all is saved and the user trusts it.
+func (w *workspace) withSaved(next func(*project.Project)) {
+	w.saveThen(func() {
+		p, err := project.Load(w.project.File)
+		if err != nil {
+			w.explain(err)
+			return
+		}
+		if string(p.Raw) != string(w.project.Raw) {
+			w.adopt(p)
+		}
+		w.permit(func() { next(p) })
+	})
 }
 
-// offerMore is what Run does to a run that has finished.
-func (w *workspace) offerMore(p *project.Project) {
-	const title = "This run has finished"
-	run, afresh := w.state.Latest, style.Choice{Label: "Start a new run", Do: func() { w.prepare(p, true) }}
-	var limits []limit
-	var fields []fyne.CanvasObject
-	for _, l := range []limit{
-		{label: "Evaluations", path: []string{"budget", "evaluations"}, value: float64(run.Budget.Evaluations)},
-		{label: "Minutes", path: []string{"budget", "minutes"}, value: run.Budget.Minutes},
-		{label: "US dollars", path: []string{"budget", "usd"}, value: run.Budget.USD},
-		{label: "Tokens", path: []string{"budget", "tokens"}, value: float64(run.Budget.Tokens)},
-		{label: "Cycles", path: []string{"n_cycles"}, value: float64(run.MaxCycles)},
-	} {
-		if l.value > 0 {
-			l.entry = style.NewEntry(strconv.FormatFloat(2*l.value, 'f', -1, 64), "")
-			limits, fields = append(limits, l), append(fields, style.Field(l.label, l.entry, "It was "+strconv.FormatFloat(l.value, 'f', -1, 64)+"."))
-		}
+// permit asks, once, before a project from elsewhere runs anything.
+func (w *workspace) permit(next func()) {
+	p := w.project
+	if core.Trusted(p) {
+		next()
+		return
 	}
-	if len(limits) == 0 || !run.Spent {
-		style.Ask(w.window, title, "Its workflow came to its end. A new run starts from the beginning, and this one is kept.", style.Cancel, afresh)
+	commands, err := core.Executes(p)
+	if err != nil {
+		w.explain(err)
 		return
 	}
 	body := style.Column(style.Margin,
-		style.NewParagraph("Give it a larger budget and it goes on from where it ended. Or start a new run; this one is kept.", style.Foreground), style.InPairs(fields))
-	style.ShowDialog(w.window, title, 520, body, style.Cancel, afresh, style.Choice{Label: "Go on", Do: func() { w.raise(limits) }})
+		style.NewParagraph("This project was not made here. It will run the following on your computer, so go on only if you trust where it came from.", style.Foreground),
+		style.Excerpt(style.Prose(strings.Join(commands, "\n\n")), 240))
+	style.ShowDialog(w.window, "Trust "+p.Title()+"?", 680, body, style.Cancel, style.Choice{Label: "Trust it", Do: func() {
+		w.background("Cannot remember that", func() error { return core.Trust(p) }, next)
+	}}).Weighty = true
 }
 
-func (w *workspace) raise(limits []limit) {
-	var changes []change
-	for _, l := range limits {
-		value, err := strconv.ParseFloat(strings.TrimSpace(l.entry.Text), 64)
-		if err != nil {
-			style.ShowError(w.window, "The budget was not changed", fmt.Errorf("%s: %q is not a number; write it with digits and a point only", l.label, l.entry.Text))
-			return
+func (w *workspace) setStarting(starting bool) {
+	now := w.phase
+	now.starting = starting
+	w.setPhase(now)
+}
+
+// prepare asks whatever must be asked before a run, and starts it.
+func (w *workspace) prepare(p *project.Project, fresh bool) {
+	var unready, unresumable error
+	w.setStarting(true)
+	style.Go(w.do, func() (core.Plan, error) {
+		if unready = core.Ready(p); unready != nil {
+			return core.Plan{}, unready
 		}
-		changes = append(changes, change{value, l.path})
+		plan, err := core.PlanRun(p, fresh)
+		if err != nil && !fresh {
+			if _, freshErr := core.PlanRun(p, true); freshErr == nil {
+				unresumable = err
+			}
+		}
+		return plan, err
+	}, func(plan core.Plan, err error) {
+		w.setStarting(false)
+		switch {
+		case unready != nil:
+			w.offerPython(p, unready, func(p *project.Project) { w.prepare(p, fresh) })
+		case unresumable != nil:
+			reason := strings.TrimPrefix(w.brief(err), filepath.Base(p.File)+": ")
+			style.Ask(w.window, "The last run cannot go on", "The record is kept, but "+reason+".", style.Cancel, style.Choice{Label: "Start a new run", Do: func() { w.prepare(p, true) }})
+		case err != nil:
+			w.explain(err)
+		case plan.Done:
+			w.offerMore(p)
+		case plan.Paid:
+			w.confirmPlan(plan, func() { w.start(p, fresh) })
+		default:
+			w.start(p, fresh)
+		}
+	})
+}
+
+func (w *workspace) confirmPlan(plan core.Plan, start func()) {
+	lines := style.Column(6)
+	for _, line := range plan.Lines {
+		lines.Add(style.NewParagraph(line, style.Foreground))
 	}
-	w.apply(func(p *project.Project) { w.prepare(p, false) }, changes...)
+	body := style.Column(style.Margin, style.NewParagraph("This run calls a model, which may cost money.", style.Muted), style.InCard(lines))
+	style.ShowDialog(w.window, "Start the run?", 560, body, style.Cancel,
+		style.Choice{Label: "Change the budget", Do: func() { w.showSettings(settings.BudgetTitle) }}, style.Choice{Label: "Start", Do: start}).Weighty = true
+}
+
+func (w *workspace) start(p *project.Project, fresh bool) {
+	w.setStarting(true)
+	w.shell.toasts.hide()
+	w.session.Show(0)
+	style.Try(w.do, func() error { return w.session.Send(core.Start{Project: p, New: fresh, Debug: true}) }, func(err error) {
+		if w.setStarting(false); err != nil {
+			w.explain(err)
+		}
+	})
 }

@@ -1,21 +1,14 @@
 package ui
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"path/filepath"
 
-	"fyne.io/fyne/v2"
-	"github.com/google/renameio/v2"
-
 	"cultivar/core"
-	"cultivar/core/report"
 	"cultivar/core/store"
 	"cultivar/core/terminal"
 	"cultivar/sandbox/paths"
 	"cultivar/ui/prefs"
-	"cultivar/ui/style"
 )
 
 // selection returns the experiment that all views share, or nil.
@@ -92,15 +85,6 @@ func (w *workspace) showBest() {
 	w.showView(resultsView)
 }
 
-// background works off the UI goroutine. It then calls next, which may be nil, or says what failed.
-func (w *workspace) background(failure string, work func() error, next func()) {
-	style.Try(w.do, work, func(err error) {
-		if style.ShowError(w.window, failure, err); err == nil && next != nil {
-			next()
-		}
-	})
-}
-
 func (w *workspace) openTerminal(dir string, command ...string) {
 	choice := prefs.Terminal()
 	w.background("Cannot open a terminal", func() error { return terminal.Open(choice, dir, command...) }, nil)
@@ -125,40 +109,4 @@ func (w *workspace) openSelectionInTerminal() {
 func (w *workspace) reveal() {
 	root := w.project.Root
 	w.background("Cannot open the file manager", func() error { return terminal.Reveal(root) }, nil)
-}
-
-var formatNames = map[string]string{
-	"html": "Web Page (HTML)…", "pdf": "PDF…", "md": "Markdown…", "csv": "Table of Experiments (CSV)…", "json": "JSON…",
-	report.SDF: "Molecules (SDF)…",
-}
-
-func (w *workspace) exportMenu() (items []*fyne.MenuItem) {
-	for _, format := range report.FormatsFor(w.project.Candidate.Kind) {
-		items = append(items, w.shell.item(formatNames[format], nil, w.phase.state != "", func() {
-			style.PickSave(w.window, w.project.Path("report."+format), func(file string) { w.export(format, file) })
-		}))
-	}
-	return items
-}
-
-func (w *workspace) export(format, file string) {
-	p, run := w.project, w.state.Latest.ID
-	if w.state.Shown != nil {
-		run = w.state.Shown.Run.ID
-	}
-	w.background("The report was not written", func() error {
-		reader, err := store.OpenReader(p.Root)
-		if err != nil {
-			return err
-		}
-		var text bytes.Buffer
-		if err := errors.Join(report.Write(&text, format, p, reader, run), reader.Close()); err != nil {
-			return err
-		}
-		return renameio.WriteFile(file, text.Bytes(), 0o644)
-	}, func() {
-		w.shell.toasts.show("Saved "+filepath.Base(file), style.Choice{Label: "Open", Do: func() {
-			w.background("Cannot open the report", func() error { return terminal.Show(file) }, nil)
-		}})
-	})
 }

@@ -238,11 +238,16 @@ func BenchmarkIdle(b *testing.B) {
 	program := m.command(m.dir)
 	m.Open(program, "Orbits")
 	for b.Loop() {
-		for v, name := range viewNames {
-			m.Screen.Do("sleep", 1, "key", fmt.Sprint("ctrl+", v+1), "sleep", 4)
+		watch := func(name, keys string) {
+			m.Screen.Do("sleep", 1, "key", keys, "sleep", 4)
 			before := cpuTime(b, program)
 			time.Sleep(watched)
 			b.ReportMetric(100*float64(cpuTime(b, program)-before)/float64(watched), name+"-cpu-%")
 		}
+		for v, name := range viewNames {
+			watch(name, fmt.Sprint("ctrl+", v+1))
+		}
+		m.Screen.Do("key", "ctrl+2")
+		watch("Field", "ctrl+f")
 	}
 }

@@ -26,9 +26,7 @@ type goal struct {
 	evaluations  int
 	// python says what is used if no interpreter is named. It is empty if none is needed.
 	python string
-	// unscored stands in for the baseline of a goal that has no candidate to start from.
-	unscored string
-	suits    func(source string) bool
+	suits  func(source string) bool
 	// form returns the goal's inputs, what they amount to, and the one that takes the source.
 	form func(w *Wizard, sourceChanged func(string)) (fyne.CanvasObject, func() scaffold.Recipe, *style.PathEntry)
 }
@@ -37,7 +35,6 @@ var goals = []goal{
 	{
 		title: "Find a formula in a table", about: "Search for a simple formula that gives one column of a CSV file from the others.",
 		glyph: style.IconFormula, evaluations: expression.DefaultEvaluations, suits: isTable, form: formulaForm,
-		unscored: "The baseline is a constant, which scores about 0. Each point more is a tenfold smaller error.",
 	},
 	{
 		title: "Tune a script's parameters", about: "Run your script again and again to find the settings that score best.",

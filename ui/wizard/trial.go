@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -46,25 +45,27 @@ func (w *Wizard) try(g goal, basics scaffold.Basics, recipe scaffold.Recipe) {
 		return o, err
 	}, func(o outcome, err error) {
 		style.SetVisible(output, log.View.Document().Len() > 0)
-		style.Replace(status, o.describe(g, err)...)
+		style.Replace(status, o.describe(err)...)
 		w.offerEnding(g, basics.Dir, o, err)
 	})
 }
 
-func (o outcome) describe(g goal, err error) (parts []fyne.CanvasObject) {
+func (o outcome) describe(err error) (parts []fyne.CanvasObject) {
 	switch {
 	case err != nil:
 		parts = append(parts, task.Failure(err))
 	case o.result.Baseline != nil:
 		parts = append(parts, scoreCard(scaffold.Subject(o.result)+" scores", report.Number(o.result.Baseline.Fitness), "The project works. This is the score to beat."))
+	case o.project.Candidate.Kind == "expression": // its fitness is defined as the gain over a constant
+		parts = append(parts, scoreCard("The baseline, a constant, scores", "about 0", "The table can be read. Each point more is a tenfold smaller error."))
 	default:
-		parts = append(parts, scoreCard("The project", "Ready", g.unscored))
+		parts = append(parts, scoreCard("The project", "Ready", "It has nothing to score until it runs."))
 	}
 	for _, warning := range slices.Concat(o.notes, o.result.Warnings) {
 		parts = append(parts, style.Callout(style.Warning, warning))
 	}
-	if len(o.result.Notes) > 0 {
-		parts = append(parts, style.Pad(0, style.Gap, style.NewParagraph(strings.Join(o.result.Notes, "\n"), style.Muted)))
+	for _, note := range o.result.Notes {
+		parts = append(parts, style.NewParagraph(note, style.Muted))
 	}
 	if o.drafted != nil {
 		parts = append(parts, style.Field("The drafted evaluator", style.Excerpt(o.drafted, 260), ""))
