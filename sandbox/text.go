@@ -3,6 +3,7 @@ package sandbox
 import (
 	"regexp"
 	"strings"
+	"unicode"
 )
 
 var colourCode = regexp.MustCompile(`\x1b(\[[0-9;:?]*[ -/]*[@-~]|\(B)`)
@@ -13,6 +14,16 @@ func WithoutColour(output string) string {
 		return output
 	}
 	return colourCode.ReplaceAllString(output, "")
+}
+
+// Printable drops the characters with which a text could steer a terminal, or reorder the text around it.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r) {
+			return -1
+		}
+		return r
+	}, text)
 }
 
 // LastLine returns the end of a process's output, which is where it says what went wrong.

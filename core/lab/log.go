@@ -9,13 +9,13 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"github.com/sirupsen/logrus"
 
 	"cultivar/agents/secret"
 	"cultivar/core/project"
 	"cultivar/core/store"
+	"cultivar/sandbox"
 )
 
 // The sources of a Line.
@@ -51,17 +51,7 @@ func (l Line) String() string {
 	if l.Experiment != "" {
 		text = l.Experiment + ": " + text
 	}
-	return l.Time.Format(time.TimeOnly) + " " + Printable(text)
-}
-
-// Printable drops the control characters with which a text could steer a terminal.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return -1
-		}
-		return r
-	}, text)
+	return l.Time.Format(time.TimeOnly) + " " + sandbox.Printable(text)
 }
 
 // LogFile is where a run's log is kept.

@@ -13,6 +13,7 @@ import (
 
 	"cultivar/core/report/figure"
 	"cultivar/core/store"
+	"cultivar/sandbox"
 )
 
 // records streams a run's experiments, holding only their ids.
@@ -86,7 +87,7 @@ func (r records) writeCSV(w *bufio.Writer) error {
 	err := r.reader.EachExperiment(r.run.ID, func(e *store.Experiment) {
 		eachValue(e, func(column, _ string) {
 			if _, known := extra[column]; !known {
-				extra[column], head = len(head), append(head, column)
+				extra[column], head = len(head), append(head, textCell(column))
 			}
 		})
 	})
@@ -143,8 +144,9 @@ func eachValue(e *store.Experiment, visit func(column, cell string)) {
 	}
 }
 
-// textCell keeps a spreadsheet from running text as a formula.
+// textCell keeps a spreadsheet from running text as a formula, and a terminal from obeying it.
 func textCell(text string) string {
+	text = sandbox.Printable(text)
 	if trimmed := strings.TrimSpace(text); trimmed != "" && strings.ContainsRune("=+-@", rune(trimmed[0])) {
 		return "'" + text
 	}

@@ -78,11 +78,12 @@ func (d dossier) candidate() document.Section {
 		return withFacts("Parameters", parameters)
 	}
 	section, exact := document.Section{Title: "Candidate"}, figure.Text(d.Candidate)
-	if readable, ok := d.Metrics["formula"].(string); ok && readable != exact {
+	readable, _ := d.Metrics["formula"].(string)
+	if section.Add(document.Code{Text: cmp.Or(readable, exact)}); readable != "" {
 		section.Title = "Formula"
-		section.Add(document.Code{Text: readable}, document.Remark("At full precision: "+exact))
-	} else {
-		section.Add(document.Code{Text: exact})
+	}
+	if readable != "" && readable != exact {
+		section.Add(document.Remark("At full precision: " + exact))
 	}
 	return section
 }
@@ -116,7 +117,7 @@ func (d dossier) scores() document.Section {
 	}
 	_, metrics := d.spectrum()
 	for _, name := range slices.Sorted(maps.Keys(metrics)) {
-		if name != "formula" || d.snapshot.Run.Kind != "expression" {
+		if name != "formula" || !figure.HasFormulas(d.snapshot) {
 			facts.Add(name, metric(d.Metrics[name]))
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"cultivar/core/report/document"
 	"cultivar/core/report/figure"
 	"cultivar/core/store"
+	"cultivar/sandbox"
 )
 
 const gallerySize = 12
@@ -179,4 +180,4 @@ func (r records) writeSDF(w *bufio.Writer) error {
 	return nil
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+func oneLine(text string) string { return strings.Join(strings.Fields(sandbox.Printable(text)), " ") }

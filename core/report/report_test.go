@@ -90,6 +90,13 @@ func TestDocumentsTellTheRunAndKeepTextAsText(t *testing.T) {
 	lacks(t, page, "src=", "href=", "url(", "@import")
 }
 
+func TestAFormulasReportNamesItsDataAndShowsTheConfigAsWritten(t *testing.T) {
+	r := reporttest.New(t, `{"candidate": {"kind": "expression", "data": "R&D.csv", "target": "force"}}`)
+	r.WriteFile("R&D.csv", "mass (kg),force\n1,2\n2,4\n3,6\n")
+	r.Must(r.Define(store.Definition{Config: r.Project.Raw, Workflow: []byte("null")}))
+	contains(t, write(t, r, "md"), "force from mass", "3 rows to fit", `"mass (kg)" is written`, `"R&D.csv"`)
+}
+
 func TestJSONKeepsTheContract(t *testing.T) {
 	r := reporttest.Params(t)
 	r.Run.Baseline = 2

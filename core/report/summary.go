@@ -23,6 +23,7 @@ type author struct {
 	// project is as the run was started with, which its file may no longer be.
 	project *project.Project
 	reader  *store.Reader
+	data    figure.Data
 	best    *store.Experiment // nil if nothing was scored
 }
 
@@ -39,6 +40,7 @@ func build(p *project.Project, reader *store.Reader, run int) (*document.Documen
 	} else if !errors.Is(err, store.ErrNotFound) {
 		return nil, err
 	}
+	a.data = figure.DataOf(a.project)
 	winner, err := a.winner()
 	if err != nil {
 		return nil, err
@@ -157,6 +159,11 @@ func (a *author) objective() document.Section {
 	facts.Add("Noise", noise(a.Run))
 	facts.Add("Budget", budgetOf(a.Run.Budget))
 	section.Add(facts)
+	if figure.HasFormulas(a.Snapshot) {
+		if data, err := a.data(); err == nil { // the chart of the fit says why not
+			section.Add(document.Remark(strings.Join(data.Notes(), "\n")))
+		}
+	}
 	return section
 }
 
@@ -214,7 +221,7 @@ func (a *author) winner() (document.Section, error) {
 func (a *author) charts() document.Section {
 	section := document.Section{Title: "Charts"}
 	for _, f := range figure.For(a.Snapshot) {
-		if p, err := f.Build(figure.Source{Snapshot: a.Snapshot, Data: figure.DataOf(a.project)}); err != nil {
+		if p, err := f.Build(figure.Source{Snapshot: a.Snapshot, Data: a.data}); err != nil {
 			section.Add(document.Remark(fmt.Sprintf("%s could not be drawn: %v", f.Title, err)))
 		} else if !p.Empty() {
 			section.Add(document.Chart{Title: f.Title, Caption: f.Caption, Plot: p})

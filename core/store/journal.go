@@ -2,6 +2,8 @@ package store
 
 import (
 	"github.com/goccy/go-json"
+
+	"cultivar/core/jsonfile"
 )
 
 const recentRows = 256
@@ -68,7 +70,7 @@ func (j *Journal) Commit() error {
 
 // Define records what the run is started with.
 func (j *Journal) Define(definition Definition) error {
-	body, err := json.Marshal(definition)
+	body, err := jsonfile.Marshal(definition) // reports show the config, with any 2>&1 in it
 	if err != nil {
 		return err
 	}

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/term"
 
 	"cultivar/core/jsonfile"
-	"cultivar/core/lab"
 	"cultivar/core/project"
+	"cultivar/sandbox"
 )
 
 // Version is set when a release is built.
@@ -61,11 +61,11 @@ type console struct {
 }
 
 func (c *console) say(format string, args ...any) {
-	fmt.Fprintln(c.out, lab.Printable(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(c.out, sandbox.Printable(fmt.Sprintf(format, args...)))
 }
 
 func (c *console) warn(format string, args ...any) {
-	fmt.Fprintln(c.err, lab.Printable(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(c.err, sandbox.Printable(fmt.Sprintf(format, args...)))
 }
 
 // projectArgument is the PROJECT of a command.

@@ -7,25 +7,19 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
 	"cultivar/core/project"
+	"cultivar/core/report/reporttest"
 	"cultivar/optimizers"
 )
 
 // cpuLimit stands for 10 s on two cores, less a fifth for the work that one core does alone.
 const cpuLimit = 16 * time.Second
 
-func cpuTime() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // cannot fail for this process
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-}
-
 func reportCPU(b *testing.B, start time.Duration) {
-	b.ReportMetric((cpuTime()-start).Seconds()/float64(b.N), "cpu-s")
+	b.ReportMetric((reporttest.ProcessCPU()-start).Seconds()/float64(b.N), "cpu-s")
 }
 
 // eachLaw runs a sub-benchmark named SET/LAW for each formula of the textbook,
@@ -38,7 +32,7 @@ func eachLaw(b *testing.B, noise func(*rand.Rand, []float64), solved func(*testi
 		fields := strings.Split(line, "\t")
 		set, l := fields[0], newLaw(fields[2], fields[3])
 		b.Run(set+"/"+fields[1], func(b *testing.B) {
-			csv, start, won := l.csv(1000, noise), cpuTime(), false
+			csv, start, won := l.csv(1000, noise), reporttest.ProcessCPU(), false
 			var r *trial
 			for b.Loop() {
 				r = newTrial(must(open(b, csv, "")), optimizers.Settings{Seed: seed})
@@ -57,7 +51,7 @@ func eachLaw(b *testing.B, noise func(*rand.Rand, []float64), solved func(*testi
 
 func BenchmarkRecovery(b *testing.B) {
 	eachLaw(b, nil, func(_ *testing.B, r *trial, l law) bool {
-		for end := cpuTime() + cpuLimit; cpuTime() < end && r.scored < DefaultEvaluations && r.generation(); {
+		for end := reporttest.ProcessCPU() + cpuLimit; reporttest.ProcessCPU() < end && r.scored < DefaultEvaluations && r.generation(); {
 		}
 		return r.recovered(l)
 	})
@@ -66,7 +60,7 @@ func BenchmarkRecovery(b *testing.B) {
 // BenchmarkNoise goes on after finding the law, so that an overfitted formula has time to displace it.
 func BenchmarkNoise(b *testing.B) {
 	solved := func(b *testing.B, r *trial, l law) bool {
-		for end := cpuTime() + cpuLimit/4; cpuTime() < end && r.generation(); {
+		for end := reporttest.ProcessCPU() + cpuLimit/4; reporttest.ProcessCPU() < end && r.generation(); {
 		}
 		return r.matches(b, l)
 	}
@@ -79,7 +73,7 @@ func BenchmarkRows(b *testing.B) {
 	l := newLaw("m/sqrt(1-v**2/c**2)", "m:1:5 v:1:2 c:3:10")
 	for _, rows := range []int{10_000, 100_000, 1_000_000} {
 		b.Run(strconv.Itoa(rows), func(b *testing.B) {
-			csv, start := l.csv(rows, nil), cpuTime()
+			csv, start := l.csv(rows, nil), reporttest.ProcessCPU()
 			for b.Loop() {
 				r := newTrial(must(open(b, csv, "")), optimizers.Settings{Seed: 1})
 				for described := r.best.Fitness; r.scored < DefaultEvaluations && r.generation(); described = r.best.Fitness {
@@ -99,7 +93,7 @@ func BenchmarkRows(b *testing.B) {
 // BenchmarkOrbits runs the example's whole budget on as many seeds as -benchtime says.
 func BenchmarkOrbits(b *testing.B) {
 	k, budget := orbits(), must(project.Load("../../../examples/orbits")).Budget.Evaluations
-	start, latest := cpuTime(), 0
+	start, latest := reporttest.ProcessCPU(), 0
 	for seed := uint64(1); b.Loop(); seed++ {
 		r := newTrial(k, optimizers.Settings{Seed: seed})
 		for r.scored < budget && r.generation() && !kepler.MatchString(r.text()) {

@@ -21,6 +21,8 @@ const (
 	// Fewer rows than holdoutFrom cannot spare any, unless the config asks.
 	holdoutFrom    = 10
 	defaultHoldout = 0.2
+	// Every experiment is measured on the held-out rows, and more of them would change no digit that matters.
+	mostHeldOut = 100_000
 )
 
 // dataset is the complete rows of a table in a fixed random order: first those for
@@ -35,8 +37,11 @@ type dataset struct {
 	notes   []string
 }
 
-func (d *dataset) fitted() fit.Rows  { return d.rows.Slice(0, d.fitRows) }
-func (d *dataset) heldOut() fit.Rows { return d.rows.Slice(d.fitRows, len(d.rows.Target)) }
+func (d *dataset) fitted() fit.Rows { return d.rows.Slice(0, d.fitRows) }
+
+func (d *dataset) heldOut() fit.Rows {
+	return d.rows.Slice(d.fitRows, min(len(d.rows.Target), d.fitRows+mostHeldOut))
+}
 
 // positive looks at every row, so that no root is taken of an input that is ever negative.
 func (d *dataset) positive() []bool {
@@ -188,7 +193,7 @@ func (d *dataset) split(o options) error {
 	if constant(d.fitted().Target) {
 		return &jsonfile.Problem{File: d.file, Message: fmt.Sprintf("%q is %v in every row used for fitting, so there is no formula to find; choose another target", d.target, d.rows.Target[0])}
 	}
-	d.note("%s from %s: %d rows to fit and select, %d held out", d.target, strings.Join(d.names, ", "), d.fitRows, rows-d.fitRows)
+	d.note("%s from %s: %d rows to fit and select, %d held out", d.target, strings.Join(d.names, ", "), d.fitRows, len(d.heldOut().Target))
 	return nil
 }
 

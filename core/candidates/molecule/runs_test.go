@@ -115,7 +115,7 @@ func TestIntegrationReportsDrawAndExportMolecules(t *testing.T) {
 	p := trained(t, `"smiles": "[13CH3][C@H](F)/C=C\\c1cc[n+](C)cc1[O-]"`, `, "budget": {"evaluations": 12}`)
 	s := p.Run()
 	contains(t, written(t, p, "html"), `<svg class="molecule"`, "Predicted spectrum", "The best molecules", "Target 620-750 nm", "nm predicted", "seed.")
-	contains(t, written(t, p, "md"), "![Structure][molecule1]")
+	contains(t, written(t, p, "md"), "![Structure][image1]")
 	contains(t, written(t, p, "pdf"), "%PDF")
 	contains(t, written(t, p, "csv"), "metric.predicted_absorption_nm_low")
 	rdkit := exec.Command(interpreter(t), "-c", readSDF)

@@ -2,7 +2,13 @@
 // Markdown and PDF. All text in it is plain, and stays text in every format.
 package document
 
-import "cultivar/core/report/plot"
+import (
+	"bytes"
+	"image"
+	"image/png"
+
+	"cultivar/core/report/plot"
+)
 
 // Document is a whole report.
 type Document struct {
@@ -83,6 +89,12 @@ func (Chart) block()      {}
 
 // ChartView is how charts are drawn on paper, and when exported.
 var ChartView = plot.View{Width: 820, Height: 340, Scale: 2, Theme: plot.Light}
+
+func asPNG(picture image.Image) *bytes.Buffer {
+	var encoded bytes.Buffer
+	_ = png.Encode(&encoded, picture) // a buffer takes anything
+	return &encoded
+}
 
 // lineKind says what a line of a diff is: added, removed, place, or nothing special.
 func (c Code) lineKind(line string) string {

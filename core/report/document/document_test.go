@@ -29,6 +29,17 @@ func TestNoTextBreaksAPDF(t *testing.T) {
 	}
 }
 
+func TestTextCannotSteerATerminalOrReorderThePage(t *testing.T) {
+	var out bytes.Buffer
+	d := everyBlock("\x1b[2J\u202e\a\u009b``\x1b`")
+	if err := errors.Join(d.WriteHTML(&out), d.WriteMarkdown(&out)); err != nil {
+		t.Fatal(err)
+	}
+	if text := out.String(); strings.ContainsAny(text, "\x1b\u202e\a\u009b") || !strings.Contains(text, "````diff") {
+		t.Errorf("got %q", text)
+	}
+}
+
 func TestWrappingLosesNothingAndFitsTheWidth(t *testing.T) {
 	p := &paper{Fpdf: fpdf.New("P", "mm", "A4", "")}
 	if err := p.loadFonts(); err != nil {

@@ -7,6 +7,8 @@ import (
 	"io"
 	"reflect"
 	"strings"
+
+	"cultivar/sandbox"
 )
 
 //go:embed page.html
@@ -20,7 +22,14 @@ var page = template.Must(template.New("page").Funcs(template.FuncMap{
 }).Parse(pageSource))
 
 // WriteHTML writes one page that needs no other file, script or network.
-func (d *Document) WriteHTML(w io.Writer) error { return page.Execute(w, d) }
+func (d *Document) WriteHTML(w io.Writer) error {
+	var text strings.Builder
+	if err := page.Execute(&text, d); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, sandbox.Printable(text.String()))
+	return err
+}
 
 func inlineSVG(chart Chart) (template.HTML, error) {
 	view := ChartView

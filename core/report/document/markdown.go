@@ -4,15 +4,18 @@ import (
 	"bytes"
 	"encoding/base64"
 	"fmt"
+	"image"
 	"io"
 	"regexp"
 	"strings"
+
+	"cultivar/sandbox"
 )
 
 // markdown gathers a document's text, and its images for the end, where they are out of a reader's way.
 type markdown struct {
 	text, images bytes.Buffer
-	charts       int
+	count        int // of images
 }
 
 // WriteMarkdown writes one file of GitHub-flavoured Markdown, with its charts inside it.
@@ -94,8 +97,8 @@ func (m *markdown) table(table Table) {
 var backticks = regexp.MustCompile("`+")
 
 func (m *markdown) code(code Code) {
-	fence, language := "```", ""
-	for _, run := range backticks.FindAllString(code.Text, -1) {
+	text, fence, language := sandbox.Printable(code.Text), "```", ""
+	for _, run := range backticks.FindAllString(text, -1) {
 		if len(run) >= len(fence) {
 			fence = run + "`"
 		}
@@ -103,16 +106,22 @@ func (m *markdown) code(code Code) {
 	if code.Diff {
 		language = "diff"
 	}
-	m.paragraph(fence + language + "\n" + strings.TrimRight(code.Text, "\n") + "\n" + fence)
+	m.paragraph(fence + language + "\n" + strings.TrimRight(text, "\n") + "\n" + fence)
 }
 
 func (m *markdown) chart(chart Chart) error {
-	var picture bytes.Buffer
-	err := chart.Plot.WritePNG(&picture, ChartView)
-	m.charts++
-	m.paragraph(fmt.Sprintf("**%s.** %s\n\n![%[1]s][chart%[3]d]", escaped(chart.Title), escaped(chart.Caption), m.charts))
-	fmt.Fprintf(&m.images, "[chart%d]: data:image/png;base64,%s\n", m.charts, base64.StdEncoding.EncodeToString(picture.Bytes()))
+	drawn, err := chart.Plot.Draw(ChartView)
+	if err == nil {
+		m.paragraph(fmt.Sprintf("**%s.** %s\n\n%s", escaped(chart.Title), escaped(chart.Caption), m.image(chart.Title, drawn.Image)))
+	}
 	return err
+}
+
+// image returns the Markdown that shows a picture.
+func (m *markdown) image(name string, picture image.Image) string {
+	m.count++
+	fmt.Fprintf(&m.images, "[image%d]: data:image/png;base64,%s\n", m.count, base64.StdEncoding.EncodeToString(asPNG(picture).Bytes()))
+	return fmt.Sprintf("![%s][image%d]", escaped(name), m.count)
 }
 
 var (
@@ -122,6 +131,6 @@ var (
 
 // escaped puts text on one line and keeps any of it from being read as markup.
 func escaped(text string) string {
-	text = markup.ReplaceAllString(strings.Join(strings.Fields(text), " "), `\$0`)
+	text = markup.ReplaceAllString(strings.Join(strings.Fields(sandbox.Printable(text)), " "), `\$0`)
 	return listStart.ReplaceAllString(text, `$1\$2$3`)
 }

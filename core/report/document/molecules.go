@@ -1,15 +1,12 @@
 package document
 
 import (
-	"bytes"
-	"encoding/base64"
 	"fmt"
 	"html/template"
-	"image/png"
+	"image"
+	"image/draw"
 	"slices"
 	"strings"
-
-	"codeberg.org/go-pdf/fpdf"
 
 	"cultivar/core/candidates/molecule/picture"
 	"cultivar/core/report/plot"
@@ -43,24 +40,16 @@ func moleculeSVG(p picture.Picture) template.HTML {
 	return template.HTML(skeleton.SVG(p, moleculeView)) //nolint:gosec // the drawing escapes its text
 }
 
-func moleculePNG(p picture.Picture) *bytes.Buffer {
+// onWhite is opaque, since the page behind it may be dark.
+func onWhite(p picture.Picture) image.Image {
 	drawn := skeleton.Draw(p, moleculeView)
-	for i := 0; i < len(drawn.Pix); i += 4 { // onto white, since the page behind it may be dark
-		for channel := range 4 {
-			drawn.Pix[i+channel] += 0xff - drawn.Pix[i+3]
-		}
-	}
-	var encoded bytes.Buffer
-	_ = png.Encode(&encoded, drawn) // a buffer takes anything
-	return &encoded
+	sheet := image.NewRGBA(drawn.Rect)
+	draw.Draw(sheet, sheet.Rect, image.White, image.Point{}, draw.Src)
+	draw.Draw(sheet, sheet.Rect, drawn, image.Point{}, draw.Over)
+	return sheet
 }
 
-// molecule returns the Markdown that shows a structure.
-func (m *markdown) molecule(p picture.Picture) string {
-	m.charts++
-	fmt.Fprintf(&m.images, "[molecule%d]: data:image/png;base64,%s\n", m.charts, base64.StdEncoding.EncodeToString(moleculePNG(p).Bytes()))
-	return fmt.Sprintf("![Structure][molecule%d]", m.charts)
-}
+func (m *markdown) molecule(p picture.Picture) string { return m.image("Structure", onWhite(p)) }
 
 func (m *markdown) gallery(cards Gallery) {
 	m.text.WriteString("| Structure | Molecule |\n|---|---|\n")
@@ -70,20 +59,10 @@ func (m *markdown) gallery(cards Gallery) {
 	m.text.WriteString("\n")
 }
 
-// structure draws a molecule without moving down the page, and returns its height.
-func (p *paper) structure(drawn picture.Picture, x, width float64) float64 {
-	p.charts++
-	name, options := fmt.Sprint("molecule", p.charts), fpdf.ImageOptions{ImageType: "PNG"}
-	height := width * moleculeView.Height / moleculeView.Width
-	p.RegisterImageOptionsReader(name, options, moleculePNG(drawn))
-	p.ImageOptions(name, x, p.y, width, height, false, options, 0, "")
-	return height
-}
-
 func (p *paper) molecule(m Molecule) {
 	const width = textWidth / 2
 	p.need(width)
-	page, bottom := p.PageNo(), p.y+p.structure(m.Picture, pageMargin, width)
+	page, bottom := p.PageNo(), p.y+p.image(onWhite(m.Picture), pageMargin, width)
 	for line := range strings.Lines(m.Program) {
 		for _, part := range p.wrap(line, codeFace, width) {
 			p.need(codeFace.leading())
@@ -103,7 +82,7 @@ func (p *paper) gallery(cards Gallery) {
 		p.need(width + 8)
 		titles, captions, height := make([]string, len(row)), make([]string, len(row)), 0.0
 		for i, card := range row {
-			height = p.structure(card.Picture, pageMargin+float64(i)*width, width-3)
+			height = p.image(onWhite(card.Picture), pageMargin+float64(i)*width, width-3)
 			titles[i], captions[i] = card.Title, strings.Join(card.Lines, ". ")
 		}
 		p.y += height

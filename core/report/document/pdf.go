@@ -1,8 +1,8 @@
 package document
 
 import (
-	"bytes"
 	"fmt"
+	"image"
 	"image/color"
 	"io"
 	"strings"
@@ -32,7 +32,7 @@ type paper struct {
 	*fpdf.Fpdf
 	typesetter
 	y      float64
-	charts int
+	images int
 }
 
 // WritePDF writes A4 pages with their fonts embedded.
@@ -234,19 +234,25 @@ func (p *paper) columnWidths(table Table) []float64 {
 func chartHeight() float64 { return textWidth * ChartView.Height / ChartView.Width }
 
 func (p *paper) chart(chart Chart) {
-	var picture bytes.Buffer
 	view := ChartView
 	view.Scale = 2.5
-	if err := chart.Plot.WritePNG(&picture, view); err != nil {
+	drawn, err := chart.Plot.Draw(view)
+	if err != nil {
 		p.SetError(err)
 		return
 	}
 	p.need(chartHeight() + 12)
 	p.paragraph(chart.Title, strongFace, 0)
 	p.paragraph(chart.Caption, quietFace, 0)
-	p.charts++
-	name, options := fmt.Sprint("chart", p.charts), fpdf.ImageOptions{ImageType: "PNG"}
-	p.RegisterImageOptionsReader(name, options, &picture)
-	p.ImageOptions(name, pageMargin, p.y, textWidth, chartHeight(), false, options, 0, "")
-	p.y += chartHeight() + 4
+	p.y += p.image(drawn.Image, pageMargin, textWidth) + 4
+}
+
+// image draws a picture without moving down the page, and returns its height.
+func (p *paper) image(picture image.Image, x, width float64) float64 {
+	p.images++
+	name, options := fmt.Sprint("image", p.images), fpdf.ImageOptions{ImageType: "PNG"}
+	height := width * float64(picture.Bounds().Dy()) / float64(picture.Bounds().Dx())
+	p.RegisterImageOptionsReader(name, options, asPNG(picture))
+	p.ImageOptions(name, x, p.y, width, height, false, options, 0, "")
+	return height
 }

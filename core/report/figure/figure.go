@@ -59,11 +59,11 @@ var (
 	}
 	Front = &Figure{
 		Name: "front", Title: "Error and complexity", Caption: "The most accurate formula of each size.",
-		Subject: wholeRun, Build: front, applies: hasFormulas,
+		Subject: wholeRun, Build: front, applies: HasFormulas,
 	}
 	Fit = &Figure{
 		Name: "fit", Title: "Fit to the data", Caption: "The formula's predictions against the measurements. A perfect fit lies on the diagonal.",
-		Subject: func(s Source) any { return s.shown() }, Build: fit, applies: hasFormulas,
+		Subject: func(s Source) any { return s.shown() }, Build: fit, applies: HasFormulas,
 	}
 	Verdicts = &Figure{
 		Name: "verdicts", Title: "Hypotheses", Caption: "The verdicts on hypotheses that were declared before the evaluation.",

@@ -136,7 +136,7 @@ func fitness(s Source) (*plot.Plot, error) {
 	p.Layers = append(p.Layers, s.overlaid(len(searches))...)
 	p.Layers = append(p.Layers, s.baseline()...)
 	p.Layers = append(append(p.Layers, doubted, failed), beads...)
-	if hasFormulas(s.Snapshot) && s.Along == Evaluations {
+	if HasFormulas(s.Snapshot) && s.Along == Evaluations {
 		p.X.Scaling = plot.Log // most of the climb is over in the first few hundred
 	}
 	if s.Run.Noise > 0 {

@@ -20,7 +20,8 @@ func DataOf(p *project.Project) Data {
 	return sync.OnceValues(func() (*expression.Kind, error) { return expression.Open(p) })
 }
 
-func hasFormulas(s *store.Snapshot) bool { return s.Run.Kind == "expression" }
+// HasFormulas reports whether a run's candidates are formulas.
+func HasFormulas(s *store.Snapshot) bool { return s.Run.Kind == "expression" }
 
 // Simplest returns the formulas that are more accurate than every simpler one,
 // with complexity as X and error as Y, and all the other formulas.
