@@ -80,7 +80,7 @@ func TestAPaidRunShowsItsCeilingFirst(t *testing.T) {
 	d := openDesk(t, `{"agent": {"backend": "command", "command": "cat"}, "budget": {"tokens": 5000}, "workflow": `+
 		inLine(`"type": "llm_generate", "config": {"user_template": "Hello"}`)+`}`)
 	d.tap("Run")
-	if d.see("Ceiling: 5000 tokens"); store.Exists(d.dir) {
+	if d.see("Ceiling: 5,000 tokens"); store.Exists(d.dir) {
 		t.Fatal("it started before it was confirmed")
 	}
 	d.tap("Start")

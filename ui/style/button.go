@@ -101,9 +101,10 @@ func (p *Pressable) TypedRune(rune) {}
 
 // TypedKey implements fyne.Focusable.
 func (p *Pressable) TypedKey(event *fyne.KeyEvent) {
-	if event.Name == fyne.KeySpace || event.Name == fyne.KeyReturn {
+	switch event.Name {
+	case fyne.KeySpace, fyne.KeyReturn:
 		p.Tapped(nil)
-	} else if event.Name == fyne.KeyEscape {
+	case fyne.KeyEscape:
 		AnswerDialog(fyne.CurrentApp().Driver().CanvasForObject(p.self), event.Name)
 	}
 }
