@@ -85,22 +85,13 @@ func perform(dir string) {
 	e := New(Options{Window: window, Do: fyne.Do})
 	window.Resize(fyne.NewSize(1280, 800))
 	go func() {
-		measureIdle("idle-empty-%CPU") // what Fyne itself takes
 		fyne.DoAndWait(func() { window.SetContent(e) })
 		time.Sleep(time.Second)
 		measureOpening(e, dir)
 		measureGestures(e)
-		measureIdle("idle-%CPU")
 		fyne.Do(application.Quit)
 	}()
 	window.ShowAndRun()
-}
-
-func measureIdle(unit string) {
-	time.Sleep(2 * time.Second)
-	before := cpuTime()
-	time.Sleep(sceneTime)
-	fmt.Println(100*float64(cpuTime()-before)/float64(sceneTime), unit)
 }
 
 func measureOpening(e *Editor, dir string) {
