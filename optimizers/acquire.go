@@ -16,9 +16,8 @@ const (
 
 	// A shape fitted to the same data understates the uncertainty, so that is
 	// widened, until too little of the budget is left to profit from exploring.
-	boldness     = 1.7
+	boldness     = 1.9
 	lastBoldness = 0.5
-	lastSteps    = 0.7 // of a closing stretch
 
 	hopReach     = 5  // times the size of the region or of the data
 	mostExpected = 64 // of the pending points; the cost grows with their square
@@ -30,8 +29,6 @@ type acquisition struct {
 	model  *surrogate.Model
 	region surrogate.Region
 
-	failing bool // some points nearby failed
-
 	choice   Point
 	futility float64
 }
@@ -41,7 +38,7 @@ func (a *auto) acquire() Point {
 	d, q := a.Descent, a.newAcquisition()
 	centre := q.chart.point(q.region.Centre, d.Leader.Point)
 	q.search(centre, q.climb(centre, q.model.Mean, meanCalls))
-	if d.Hopeless++; math.Exp(-q.futility) > a.tolerance()/100 {
+	if d.Hopeless++; math.Exp(-q.futility) > a.tolerance()/30 {
 		d.Hopeless = 0
 	}
 	return q.choice
@@ -65,7 +62,7 @@ func (a *auto) newAcquisition() *acquisition {
 	}
 	d.Model.Prepare(expected)
 	d.Model.Shun(failures)
-	d.Noisiness, q.failing = d.Model.Noisiness(), len(failures) > 0
+	d.Noisiness = d.Model.Noisiness()
 	q.region = surrogate.Region{Metric: d.Model.Shape.Metric, Centre: d.Model.Best(), Radius: d.Radius, Fence: d.Model.Fence()}
 	return q
 }
@@ -80,10 +77,6 @@ func (q *acquisition) search(centre, lowest Point) {
 	}
 	q.consider(lowest)
 	q.consider(q.climb(lowest, q.model.Futility, gainCalls))
-	if q.failing {
-		q.consider(q.partWay(lowest, 0.5))
-		q.consider(q.partWay(lowest, 0.2))
-	}
 	for i := 0; i < scouts && q.choice != nil; i++ {
 		q.consider(q.hop(q.choice))
 	}
@@ -100,24 +93,15 @@ func (q *acquisition) consider(p Point) {
 	if p == nil {
 		return
 	}
-	if futility := q.model.Futility(q.chart.embed(p), nil); futility < q.futility && !q.known(p) {
+	x := q.chart.embed(p)
+	if futility := q.model.Futility(x, nil); futility < q.futility && !q.region.Fence.Excludes(x) && !q.known(p) {
 		q.choice, q.futility = p, futility
 	}
 }
 
-func (q *acquisition) partWay(to Point, share float64) Point {
-	x := q.chart.embed(to)
-	floats.Scale(share, x)
-	floats.AddScaled(x, 1-share, q.region.Centre)
-	return q.chart.point(x, to)
-}
-
 // scout steps a share of the radius in a random direction, and half the time to another level too.
 func (q *acquisition) scout(from Point, share float64) Point {
-	z := make([]float64, len(q.region.Centre))
-	for i := range z {
-		z[i] = q.rng.NormFloat64()
-	}
+	z := normal(q.rng, len(q.region.Centre))
 	floats.Scale(q.region.Radius*share/floats.Norm(z, 2), z)
 	x := q.region.Metric.Step(z)
 	floats.Add(x, q.chart.embed(from))

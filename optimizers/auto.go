@@ -13,14 +13,27 @@ const (
 	keptCoordinates  = 1_000_000
 )
 
+// The last stretches of a budget, in evaluations for each axis (and for four more).
+const (
+	roundSteps  = 25  // too few for another round before the polish
+	polishSteps = 6   // are kept for the polish
+	crowdSteps  = 3   // too few for a crowd
+	sweepSteps  = 1   // too few for a sweep
+	lastSteps   = 0.7 // too few to explore
+)
+
+// shelfLife is how many further rounds a best must survive to be polished before the budget's end.
+const shelfLife = 3
+
 // auto goes round three stages: an even sample of the box, a descent from the
-// best of it and, if that found a new best, a sweep along each axis. Only then
-// is the best polished, as the sweep may well leave its basin.
+// best of it and, if that found a new best, a sweep along each axis. Every other
+// descent begins as a crowd. The best point's last digits come last of all, as
+// any stage may leave its basin.
 type auto struct {
 	*driver[Point]
 	autoState
 	box    Box
-	size   int
+	size   int // of a generation, or 0 to choose
 	budget int
 	chart  *chart // of the descent's axes; rebuilt when they change
 }
@@ -31,6 +44,9 @@ type autoState struct {
 	Rounds  int
 	Swept   Score // the best when the last sweep began or ended
 	Waiting []int // in a box too large for one descent, the axes whose turn is to come
+
+	Shelved   *descent // found the best, and waits to polish it
+	ShelvedIn int      // that round
 
 	// The stage at work is the first of these that is set.
 	Design  []Point
@@ -52,7 +68,7 @@ func observe(one *individual[Point]) observation {
 func newAuto(s Settings, box Box) Strategy[Point] {
 	a := &auto{
 		driver: newDriver[Point](s, fmt.Sprintf("auto, dimensions %d", len(box))),
-		box:    box, size: cmp.Or(s.Population, defaultBatch(box, s.Budget)), budget: s.Budget,
+		box:    box, size: s.Population, budget: s.Budget,
 	}
 	for i := range a.founders {
 		if !a.founders[i].Score.Failed {
@@ -61,24 +77,34 @@ func newAuto(s Settings, box Box) Strategy[Point] {
 	}
 	a.Swept.Failed = true
 	a.restart(0)
-	a.Batch = max(a.size, len(a.Design))
+	a.sizeBatch()
 	a.method = a
 	return a.driver
 }
 
-// defaultBatch is as large as it can be without costing evaluations: waiting for
-// each result matters most with few parameters and a small budget.
-func defaultBatch(box Box, budget int) int { return clip(max(len(box)/2, budget/100), 2, 8) }
-
-// closing reports whether the budget ends within a share of the few steps that a polish needs.
-func (a *auto) closing(share float64) bool {
-	left := a.budget - a.Tickets
-	return left > 0 && float64(left) <= share*float64(len(a.Descent.Axes)+4)
+// sizeBatch chooses as large a generation as it can without costing evaluations:
+// waiting for each result matters most with few parameters, and early on.
+func (a *auto) sizeBatch() {
+	a.Batch = max(cmp.Or(a.size, clip(max(len(a.box)/2, a.Tickets/30), 2, 8)), len(a.Design))
 }
+
+// left is the rest of the budget. It is not positive if that is unknown.
+func (a *auto) left() int { return a.budget - a.Tickets }
+
+// closing reports whether the budget ends within one of its last stretches.
+func (a *auto) closing(steps float64) bool {
+	return a.left() > 0 && float64(a.left()) <= steps*float64(len(a.Descent.Axes)+4)
+}
+
+// roomy reports whether the budget is known to allow another round.
+func (a *auto) roomy() bool { return a.left() > 0 && !a.closing(roundSteps) }
 
 func (a *auto) BatchSize() int { return a.Batch }
 
 func (a *auto) Propose(p *Proposal[Point]) bool {
+	if a.Shelved != nil && a.Sweep == nil && !a.leading() && a.closing(polishSteps) {
+		a.polish()
+	}
 	for range 4 {
 		if a.step(p) {
 			return true
@@ -115,24 +141,31 @@ func (a *auto) draw(p *Proposal[Point]) {
 
 func (a *auto) advance() {
 	best := a.Best.Score
-	switch {
-	case a.Sweep != nil:
+	if a.Sweep != nil {
 		improved := best.Better(a.Swept)
-		a.Sweep, a.Swept = nil, best
-		if improved || a.Descent.cutShort() {
-			a.polish()
+		if a.Sweep, a.Swept = nil, best; improved {
+			a.followSweep()
 			return
 		}
-	case len(a.Waiting) > 0: // the next block comes first
-	case best.Better(Score{a.Swept.Loss - 0.01*math.Abs(a.Swept.Loss), a.Swept.Infeasible, a.Swept.Failed}):
+	}
+	if len(a.Waiting) == 0 && best.Better(Score{a.Swept.Loss - 0.01*math.Abs(a.Swept.Loss), a.Swept.Infeasible, a.Swept.Failed}) {
 		a.Sweep, a.Swept = a.newSweep(), best
 		return
-	case a.Descent.Coarse && a.Descent.From <= a.Best.Born && !best.Failed && !a.inBlocks():
-		a.polish()
-		return
 	}
-	a.restart(a.Tickets + 1)
+	if d := a.Descent; a.leading() && !a.inBlocks() {
+		if a.Shelved = nil; d.Coarse {
+			a.Shelved, a.ShelvedIn, d.Model = d, a.Rounds, nil
+		}
+	}
+	if a.Shelved != nil && (!a.roomy() || a.Rounds >= a.ShelvedIn+shelfLife) {
+		a.polish()
+	} else {
+		a.restart(a.Tickets + 1)
+	}
 }
+
+// leading reports whether the best point is the present descent's.
+func (a *auto) leading() bool { return !a.Best.Score.Failed && a.Best.Born >= a.Descent.From }
 
 func (a *auto) Absorb(trials []trial[Point]) {
 	kept := min(keptObservations, keptCoordinates/len(a.box))
@@ -145,7 +178,7 @@ func (a *auto) Absorb(trials []trial[Point]) {
 			a.descentLearn(o, trials[i].Proposal.Operator)
 		}
 	}
-	a.Batch = max(a.size, len(a.Design))
+	a.sizeBatch()
 }
 
 // pending returns the points that were proposed but are not in the history yet.

@@ -173,6 +173,14 @@ func uniform(rng *rand.Rand, dimensions int) []float64 {
 	return position
 }
 
+func normal(rng *rand.Rand, dimensions int) []float64 {
+	z := make([]float64, dimensions)
+	for i := range z {
+		z[i] = rng.NormFloat64()
+	}
+	return z
+}
+
 func meanGap(p, q []float64) float64 {
 	sum := 0.0
 	for i := range p {

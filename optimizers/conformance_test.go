@@ -69,7 +69,9 @@ func TestConformance(t *testing.T) {
 		t.Run(name, func(t *testing.T) { strategytest.Run(t, boxSubject(t, mixed, variant, 100)) })
 	}
 	founder := []Outcome[any]{{Candidate: Point{0.9}, Score: Score{Loss: rough(Point{0.9})}, Ref: 1}}
-	t.Run("auto through every stage", func(t *testing.T) { strategytest.Run(t, boxSubject(t, Box{{}}, Settings{Founders: founder}, 150)) })
+	t.Run("auto through every stage", func(t *testing.T) {
+		strategytest.Run(t, boxSubject(t, Box{{}}, Settings{Founders: founder, Budget: 220}, 220))
+	})
 	t.Run("auto in a small space", func(t *testing.T) { strategytest.Run(t, boxSubject(t, mixed[2:5], Settings{}, 40)) })
 	t.Run("auto in blocks", func(t *testing.T) {
 		strategytest.Run(t, boxSubject(t, slices.Repeat(mixed, 8), Settings{Budget: 30}, 24))

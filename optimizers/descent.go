@@ -26,6 +26,8 @@ type descent struct {
 	NextTrend, TrendWait int // in tickets
 	Rest                 int // no trend before this ticket, which spreads the cost of a large one
 
+	Crowd int // the size of the crowd that it follows, or 0
+
 	Coarse    bool    // it leaves the last digits to a polish
 	Start     float64 // the loss before the first step
 	Steps     int
@@ -39,7 +41,12 @@ const (
 	slack       = 4    // a radius more than this many successful steps wide is drawn in
 	noisyLimit  = 0.2  // of the variance; beyond it, noise hides the slope
 	trailingCut = 0.01 // of the gap to the best: the least gain that counts
-	coarseCut   = 3e-4 // of the loss, or of its fall if that is less: the same for a coarse descent
+
+	// The same for a coarse descent, as a share of the loss, or of its fall if that is less.
+	// One that has not settled on a point may be creeping along a valley.
+	settledCut    = 3e-3
+	creepingCut   = 1e-4
+	settledRadius = 0.002
 )
 
 // covers reports whether a point lies in the descent's part of the box and of the history.
@@ -63,10 +70,14 @@ func (d *descent) usable(s Score) bool {
 func (a *auto) tolerance() float64 {
 	d, loss := a.Descent, a.Descent.Leader.Score.Loss
 	least := max(1e-12*math.Abs(loss), trailingCut*(loss-a.Best.Score.Loss), 1e-300)
-	if d.Coarse {
-		return max(least, coarseCut*min(math.Abs(loss), d.Start-loss))
+	if !d.Coarse {
+		return least
 	}
-	return least
+	cut := creepingCut
+	if d.Radius < settledRadius*math.Sqrt(float64(len(d.Axes))) {
+		cut = settledCut
+	}
+	return max(least, cut*min(math.Abs(loss), d.Start-loss))
 }
 
 func (a *auto) descentLearn(o observation, operator string) {
@@ -98,6 +109,8 @@ func (a *auto) descentLearn(o observation, operator string) {
 	switch {
 	case operator == "model":
 		d.resize(o, former.Score, step)
+	case operator == "crowd":
+		d.Stalled++
 	case operator == "trend" && gained:
 		d.Model, d.TrendWait, d.NextTrend = nil, 0, 0
 		d.Radius = max(d.Radius, min(0.3*step, wideRadius))
@@ -135,13 +148,6 @@ func (d *descent) resize(o observation, former Score, step float64) {
 	d.Radius = min(d.Radius, 2*wideRadius*math.Sqrt(axes))
 }
 
-// cutShort reports whether a closer look might still gain: the descent was
-// coarse, or neither converged nor came down to the noise.
-func (d *descent) cutShort() bool {
-	wide := d.Radius > 5*polishRadius*math.Sqrt(float64(len(d.Axes)))
-	return d.Coarse || (d.Hopeless == 0 && (wide || d.Noisiness < noisyLimit/20))
-}
-
 func (a *auto) spent() bool {
 	d := a.Descent
 	stalled, converged := d.Stalled > 5*len(d.Axes)+20, d.Hopeless > 1+len(a.Trials) || d.Radius < 1e-15
@@ -151,7 +157,7 @@ func (a *auto) spent() bool {
 func (a *auto) descend(p *Proposal[Point]) bool {
 	d := a.Descent
 	switch {
-	case a.spent():
+	case d.Crowd == 0 && a.spent():
 		return false
 	case d.Leader.Score.Failed:
 		a.draw(p)
@@ -159,6 +165,9 @@ func (a *auto) descend(p *Proposal[Point]) bool {
 	}
 	p.Parents = refs(d.Leader.Ref)
 	if p.Candidate, p.Operator = a.followTrend(), "trend"; p.Candidate == nil {
+		p.Candidate, p.Operator = a.followCrowd(), "crowd"
+	}
+	if p.Candidate == nil {
 		a.refit()
 		p.Candidate, p.Operator = a.acquire(), "model"
 	}

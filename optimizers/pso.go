@@ -159,13 +159,16 @@ type mutator[C any] interface {
 	Mutate(rng *rand.Rand, parent C) C
 }
 
-const probeShare = 0.15
+const (
+	probeShare  = 0.5  // of the turns of a swarm that has drawn together
+	probeSpread = 0.03 // at which they are half as many
+)
 
-// probe now and then spends a turn on a mutation of the global best. A swarm that
-// has drawn together has no other way out of a local minimum.
+// probe now and then spends a turn on a mutation of the global best. The closer
+// the swarm, the more often: it then has no other way out of a local minimum.
 func (w *swarm[C]) probe(p *Proposal[C], global *memory) bool {
 	m, ok := w.embedding.(mutator[C])
-	if !ok || w.guided || global.Position == nil || !w.Particles[p.Slot].Launched || w.rng.Float64() >= probeShare {
+	if !ok || w.guided || global.Position == nil || !w.Particles[p.Slot].Launched || w.rng.Float64() >= probeShare/(1+w.Spread()/probeSpread) {
 		return false
 	}
 	p.Parents, p.Operator = refs(global.Ref), "probe"

@@ -20,8 +20,8 @@ const (
 	wideRadius   = 0.25
 	polishRadius = 0.02
 
-	largestDesign = 300
-	designShare   = 0.45 // at most, of the budget that is left
+	designShare = 0.45 // at most, of the budget that is left
+	nearShare   = 0.3  // of each axis, for a sample near the best
 )
 
 // restart begins a descent that knows nothing of the tickets before from.
@@ -29,8 +29,8 @@ func (a *auto) restart(from int) {
 	if len(a.Waiting) == 0 {
 		a.Rounds++
 	}
-	axes := a.nextAxes()
-	if a.inBlocks() && a.Rounds > 1 && a.Rounds%4 != 0 && !a.Best.Score.Failed {
+	former, axes, scored := a.Descent, a.nextAxes(), !a.Best.Score.Failed
+	if a.inBlocks() && a.Rounds > 1 && a.Rounds%4 != 0 && scored {
 		a.begin(axes, 0, polishRadius)
 		return
 	}
@@ -38,17 +38,32 @@ func (a *auto) restart(from int) {
 		from = 0
 	}
 	a.begin(axes, from, startRadius)
-	a.Descent.Coarse = true
-	a.Design = a.latinSample(a.designSize())
+	d, size, share := a.Descent, a.designSize(), 1.0
+	d.Coarse = true
+	if a.Rounds%2 == 0 && scored && !a.inBlocks() {
+		d.Crowd, d.Shape.Metric = a.crowdSize(), former.Shape.Metric
+		if size = 2 * d.Crowd; a.Rounds%4 == 2 {
+			share = nearShare
+		}
+	}
+	a.Design = a.latinSample(size, share)
 }
 
-// polish begins a descent close around the best point.
-func (a *auto) polish() {
+// followSweep begins a descent close around the point that a sweep found.
+func (a *auto) followSweep() {
 	former := a.Descent
 	a.begin(a.nextAxes(), a.Best.Born, polishRadius)
-	if !a.inBlocks() {
-		a.Descent.Shape.Metric, a.Descent.Steps = former.Shape.Metric, former.Steps
+	if d := a.Descent; !a.inBlocks() {
+		d.Shape.Metric, d.Steps, d.Coarse = former.Shape.Metric, former.Steps, a.roomy()
 	}
+}
+
+// polish takes up the shelved descent again, to the last digits.
+func (a *auto) polish() {
+	d := a.Shelved
+	a.Descent, a.Shelved, a.Design = d, nil, nil
+	d.Coarse, d.Leader, d.Milestone, d.Stalled, d.Hopeless = false, observe(&a.Best), math.Inf(1), 0, 0
+	d.Radius = clip(polishRadius*math.Sqrt(float64(len(d.Axes))), d.Radius, 8*d.Radius)
 }
 
 func (a *auto) inBlocks() bool { return a.box.coordinates() > mostCoordinates }
@@ -82,28 +97,28 @@ func (a *auto) begin(axes []int, from int, radius float64) {
 	}
 }
 
-// designSize grows on every other round: a large sample shows the trend beneath
-// a rough landscape, while many small ones suit a landscape that has none.
 func (a *auto) designSize() int {
-	size := 1.8*float64(len(a.Descent.Axes)) + 5
-	if a.Rounds%2 == 0 && !a.inBlocks() {
-		size *= math.Exp2(float64(min(a.Rounds/2, 10)))
+	size := 3*len(a.Descent.Axes)/2 + 7
+	if left := a.left(); left > 0 {
+		return min(size, max(4, int(designShare*float64(left))))
 	}
-	if left := a.budget - a.Tickets; left > 0 {
-		size = min(size, max(4, designShare*float64(left)))
-	}
-	return min(int(size), largestDesign)
+	return size
 }
 
-// latinSample spreads n points so that each of the descent's axes is covered evenly.
-func (a *auto) latinSample(n int) []Point {
+// latinSample spreads n points evenly over a share of each of the descent's axes,
+// which holds its base. Categories have no nearer part.
+func (a *auto) latinSample(n int, share float64) []Point {
 	points := make([]Point, n)
 	for i := range points {
 		points[i] = slices.Clone(a.Descent.Base)
 	}
 	for _, j := range a.Descent.Axes {
 		for i, stratum := range a.rng.Perm(n) {
-			points[i][j] = a.box[j].snap((float64(stratum) + a.rng.Float64()) / float64(n))
+			x := (float64(stratum) + a.rng.Float64()) / float64(n)
+			if !a.box[j].Unordered {
+				x = share*x + (1-share)*points[i][j]
+			}
+			points[i][j] = a.box[j].snap(x)
 		}
 	}
 	return points

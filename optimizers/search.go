@@ -17,7 +17,7 @@ func (b Box) Search(s Settings) (Strategy[Point], error) {
 		return NewRandom(s, b.Random)
 	case PSO:
 		s.Population, s.Topology = cmp.Or(s.Population, 10), cmp.Or(s.Topology, Global)
-		s.Constriction, s.Cognitive = cmp.Or(s.Constriction, 0.62), cmp.Or(s.Cognitive, new(2.8))
+		s.Constriction, s.Cognitive, s.Social = cmp.Or(s.Constriction, 0.53), cmp.Or(s.Cognitive, new(3.0)), cmp.Or(s.Social, new(3.0))
 		return NewPSO(s, b)
 	}
 	s.Population = cmp.Or(s.Population, 14)

@@ -49,7 +49,7 @@ func (a *auto) sweepStep(p *Proposal[Point]) bool {
 	if s.Additive == additivityTests || n == 1 {
 		patience = deepSweep
 	}
-	if s.Stalled > patience*n || a.closing(1) {
+	if s.Stalled > patience*n || a.closing(sweepSteps) {
 		return false
 	}
 	p.Operator, p.Parents = "sweep", refs(s.Base.Ref)

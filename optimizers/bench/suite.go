@@ -150,7 +150,7 @@ func (p problem) instance(seed int) objective {
 			return math.NaN(), math.NaN()
 		}
 		truth := f(z.RawVector().Data)
-		return truth + p.noise*(truth+0.1)*rng.NormFloat64(), truth
+		return *offset + truth + p.noise*(truth+0.1)*rng.NormFloat64(), truth
 	}
 }
 

@@ -33,7 +33,7 @@ func NewShape(dimensions int) Shape {
 	return Shape{
 		Metric:  Metric{identity(dimensions), identity(dimensions)},
 		Weights: [parts]float64{linear: 1, bowl: 1, quadratic: 0.3, separable: 0.3, bumps: 0.3, farBumps: 0.1, noise: 2e-5, farNoise: 2e-5},
-		Length:  0.45,
+		Length:  0.7,
 	}
 }
 

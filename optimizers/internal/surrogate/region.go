@@ -45,11 +45,9 @@ func (r *Region) Project(x []float64) {
 }
 
 func (r *Region) pushBehindFence(x []float64, push *float64) (moved bool) {
-	normal, scratch := r.Fence.Normal, make([]float64, len(x))
-	beyond := floats.Dot(normal, floats.SubTo(scratch, x, r.Fence.Through)) - r.Fence.Limit
-	direction := multiply(scratch, r.Metric.Spread, normal)
-	stiffness := floats.Dot(normal, direction)
-	change := max(beyond/stiffness, -*push)
+	direction := multiply(make([]float64, len(x)), r.Metric.Spread, r.Fence.Normal)
+	stiffness := floats.Dot(r.Fence.Normal, direction)
+	change := max((r.Fence.reach(x)-fenceAim)/stiffness, -*push)
 	if !(math.Abs(change*stiffness) > 1e-3) {
 		return false
 	}

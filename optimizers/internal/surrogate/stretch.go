@@ -10,7 +10,7 @@ import (
 // The metric has many numbers and the data are few, so it moves slowly.
 const (
 	fullRate      = 0.025
-	diagonalRate  = 0.02
+	diagonalRate  = 0.04
 	curvatureRate = 0.03
 	flattest      = 0.15 // of the mean curvature
 )
