@@ -64,6 +64,7 @@ func (a *auto) newAcquisition() *acquisition {
 	d.Model.Shun(failures)
 	d.Noisiness = d.Model.Noisiness()
 	q.region = surrogate.Region{Metric: d.Model.Shape.Metric, Centre: d.Model.Best(), Radius: d.Radius, Fence: d.Model.Fence()}
+	d.Fenced = q.region.Fence != nil
 	return q
 }
 

@@ -22,6 +22,7 @@ type descent struct {
 	Model     *surrogate.Model
 	Unfit     int // results since the shape was last learned
 	Noisiness float64
+	Fenced    bool // an edge of failures cuts its steps short, so their length says nothing of the radius
 
 	NextTrend, TrendWait int // in tickets
 	Rest                 int // no trend before this ticket, which spreads the cost of a large one
@@ -140,7 +141,7 @@ func (d *descent) resize(o observation, former Score, step float64) {
 		d.Radius *= math.Sqrt(shrink)
 	case missed:
 		d.Radius *= shrink
-	case step*slack < d.Radius && d.Noisiness < noisyLimit/10:
+	case step*slack < d.Radius && d.Noisiness < noisyLimit/10 && !d.Fenced:
 		d.Radius *= max(math.Pow(step*slack/d.Radius, 0.3), 0.5)
 	default:
 		d.Radius = max(d.Radius, min(step, d.Radius)*growth)

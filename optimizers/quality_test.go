@@ -1,6 +1,7 @@
 package optimizers_test
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -36,6 +37,13 @@ func TestSearchesReachTheOptimum(t *testing.T) {
 		}
 		return 1e8*bowl(p) - (1e8-100)*sq(along)
 	}
+	edge := func(p Point) float64 {
+		inside := p[0] + 2*p[1] - p[2] - 0.4
+		if inside < 0 {
+			return math.NaN()
+		}
+		return inside + bowl(p)
+	}
 	nearest := bowl(mixed.At([]float64{0.2, 0.3, 0.4, 0.5, 0.6, 0.2}))
 	for _, c := range []struct {
 		name, algorithm string
@@ -54,6 +62,7 @@ func TestSearchesReachTheOptimum(t *testing.T) {
 		{"a rough landscape", Auto, make(Box, 5), rough, 500, 1e-8},
 		{"an optimum on the bounds", Auto, make(Box, 3), beyond, 40, 1e-10},
 		{"an optimum beside failures", Auto, make(Box, 3), cliff, 200, 1e-4},
+		{"an optimum on the edge of failures", Auto, make(Box, 3), edge, 120, 1e-5},
 		{"mixed parameters", Auto, mixed, func(p Point) float64 { return bowl(p) - nearest }, 80, 1e-10},
 	} {
 		best := math.Inf(1)
@@ -78,6 +87,30 @@ func TestAutoSpendsTheEndOfItsBudgetNearTheBest(t *testing.T) {
 	budget := sweeps(run(0, 200)) + 12
 	if proposals := run(budget, budget); sweeps(proposals) < 0 || sweeps(proposals[budget-5:]) >= 0 {
 		t.Errorf("a sweep should begin, and give way before the last five of %d proposals: %+v", budget, proposals[budget-12:])
+	}
+}
+
+func TestAutoEscapesRipplesAtEveryScale(t *testing.T) {
+	rippled := func(p Point) float64 {
+		distance := math.Sqrt(bowl(p))
+		return distance * (2 + math.Sin(12*math.Log(distance+1e-300)))
+	}
+	best := math.Inf(1)
+	for _, p := range search(must(make(Box, 3).Search(Settings{Seed: 1, Budget: 500})), 500, rippled) {
+		best = min(best, rippled(p.Candidate))
+	}
+	if best > 1e-3 {
+		t.Errorf("it stops at %g", best)
+	}
+}
+
+func TestAutoPolishesAtTheEndOfALargeBudget(t *testing.T) {
+	cone := func(p Point) float64 { return 1000 + math.Sqrt(bowl(p)) }
+	proposals := search(must(make(Box, 2).Search(Settings{Seed: 1, Budget: 300})), 300, cone)
+	best := slices.MinFunc(proposals, func(p, q Proposal[Point]) int { return cmp.Compare(cone(p.Candidate), cone(q.Candidate)) })
+	crowd := slices.IndexFunc(proposals, func(p Proposal[Point]) bool { return p.Operator == "crowd" })
+	if gap := cone(best.Candidate) - 1000; crowd < 0 || best.Ticket < crowd || gap > 1e-7 {
+		t.Errorf("a crowd begins at proposal %d, and proposal %d comes within %g", crowd, best.Ticket, gap)
 	}
 }
 
