@@ -19,6 +19,8 @@ const (
 	boldness     = 1.9
 	lastBoldness = 0.5
 
+	roughLength = 0.15 // of the data's spread; bumps shorter than this are ripples
+
 	hopReach     = 5  // times the size of the region or of the data
 	mostExpected = 64 // of the pending points; the cost grows with their square
 )
@@ -38,7 +40,7 @@ func (a *auto) acquire() Point {
 	d, q := a.Descent, a.newAcquisition()
 	centre := q.chart.point(q.region.Centre, d.Leader.Point)
 	q.search(centre, q.climb(centre, q.model.Mean, meanCalls))
-	if d.Hopeless++; math.Exp(-q.futility) > a.tolerance()/30 {
+	if d.Hopeless++; math.Exp(-q.futility) > a.tolerance()/60 {
 		d.Hopeless = 0
 	}
 	return q.choice
@@ -63,6 +65,7 @@ func (a *auto) newAcquisition() *acquisition {
 	d.Model.Prepare(expected)
 	d.Model.Shun(failures)
 	d.Noisiness = d.Model.Noisiness()
+	a.Rough = a.Rough || d.Shape.Length < roughLength || d.Noisiness > noisyLimit/4
 	q.region = surrogate.Region{Metric: d.Model.Shape.Metric, Centre: d.Model.Best(), Radius: d.Radius, Fence: d.Model.Fence()}
 	d.Fenced = q.region.Fence != nil
 	return q

@@ -16,7 +16,7 @@ const (
 // The last stretches of a budget, in evaluations for each axis (and for four more).
 const (
 	roundSteps  = 25  // too few for another round before the polish
-	polishSteps = 6   // are kept for the polish
+	polishSteps = 10  // are kept for the polish
 	crowdSteps  = 3   // too few for a crowd
 	sweepSteps  = 1   // too few for a sweep
 	lastSteps   = 0.7 // too few to explore
@@ -27,8 +27,8 @@ const shelfLife = 3
 
 // auto goes round three stages: an even sample of the box, a descent from the
 // best of it and, if that found a new best, a sweep along each axis. Every other
-// descent begins as a crowd. The best point's last digits come last of all, as
-// any stage may leave its basin.
+// descent begins as a crowd. The best point's last digits wait for the sweep,
+// which may leave its basin, and on a rough landscape for further rounds too.
 type auto struct {
 	*driver[Point]
 	autoState
@@ -45,6 +45,7 @@ type autoState struct {
 	Swept   Score // the best when the last sweep began or ended
 	Waiting []int // in a box too large for one descent, the axes whose turn is to come
 
+	Rough     bool     // a model has met ripples or noise
 	Shelved   *descent // found the best, and waits to polish it
 	ShelvedIn int      // that round
 
@@ -96,8 +97,9 @@ func (a *auto) closing(steps float64) bool {
 	return a.left() > 0 && float64(a.left()) <= steps*float64(len(a.Descent.Axes)+4)
 }
 
-// roomy reports whether the budget is known to allow another round.
-func (a *auto) roomy() bool { return a.left() > 0 && !a.closing(roundSteps) }
+// worthWaiting reports whether to put off a polish: the best may well be one of
+// many local minima, and the budget is known to allow another round.
+func (a *auto) worthWaiting() bool { return a.Rough && a.left() > 0 && !a.closing(roundSteps) }
 
 func (a *auto) BatchSize() int { return a.Batch }
 
@@ -157,7 +159,7 @@ func (a *auto) advance() {
 			a.Shelved, a.ShelvedIn, d.Model = d, a.Rounds, nil
 		}
 	}
-	if a.Shelved != nil && (!a.roomy() || a.Rounds >= a.ShelvedIn+shelfLife) {
+	if a.Shelved != nil && (!a.worthWaiting() || a.Rounds >= a.ShelvedIn+shelfLife) {
 		a.polish()
 	} else {
 		a.restart(a.Tickets + 1)

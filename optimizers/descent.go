@@ -42,12 +42,8 @@ const (
 	slack       = 4    // a radius more than this many successful steps wide is drawn in
 	noisyLimit  = 0.2  // of the variance; beyond it, noise hides the slope
 	trailingCut = 0.01 // of the gap to the best: the least gain that counts
-
-	// The same for a coarse descent, as a share of the loss, or of its fall if that is less.
-	// One that has not settled on a point may be creeping along a valley.
-	settledCut    = 3e-3
-	creepingCut   = 1e-4
-	settledRadius = 0.002
+	coarseCut   = 2e-4 // of the loss, or of its fall if that is less: the same for a coarse descent
+	roughCut    = 2e-3 // the same on a rough landscape
 )
 
 // covers reports whether a point lies in the descent's part of the box and of the history.
@@ -74,9 +70,9 @@ func (a *auto) tolerance() float64 {
 	if !d.Coarse {
 		return least
 	}
-	cut := creepingCut
-	if d.Radius < settledRadius*math.Sqrt(float64(len(d.Axes))) {
-		cut = settledCut
+	cut := coarseCut
+	if a.Rough {
+		cut = roughCut
 	}
 	return max(least, cut*min(math.Abs(loss), d.Start-loss))
 }

@@ -1,7 +1,6 @@
 package optimizers_test
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -104,13 +103,16 @@ func TestAutoEscapesRipplesAtEveryScale(t *testing.T) {
 	}
 }
 
-func TestAutoPolishesAtTheEndOfALargeBudget(t *testing.T) {
-	cone := func(p Point) float64 { return 1000 + math.Sqrt(bowl(p)) }
-	proposals := search(must(make(Box, 2).Search(Settings{Seed: 1, Budget: 300})), 300, cone)
-	best := slices.MinFunc(proposals, func(p, q Proposal[Point]) int { return cmp.Compare(cone(p.Candidate), cone(q.Candidate)) })
-	crowd := slices.IndexFunc(proposals, func(p Proposal[Point]) bool { return p.Operator == "crowd" })
-	if gap := cone(best.Candidate) - 1000; crowd < 0 || best.Ticket < crowd || gap > 1e-7 {
-		t.Errorf("a crowd begins at proposal %d, and proposal %d comes within %g", crowd, best.Ticket, gap)
+func TestAutoPolishesAnOptimumFarFromZero(t *testing.T) {
+	cone := func(p Point) float64 { return math.Sqrt(bowl(p)) }
+	for name, loss := range map[string]func(Point) float64{"valley": valley, "cone": cone, "rough": rough} {
+		best := math.Inf(1)
+		for _, p := range search(must(make(Box, 4).Search(Settings{Seed: 1, Budget: 700})), 700, func(p Point) float64 { return 100 + loss(p) }) {
+			best = min(best, loss(p.Candidate))
+		}
+		if best > 1e-8 {
+			t.Errorf("on the %s it stops %g above", name, best)
+		}
 	}
 }
 

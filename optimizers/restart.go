@@ -54,7 +54,7 @@ func (a *auto) followSweep() {
 	former := a.Descent
 	a.begin(a.nextAxes(), a.Best.Born, polishRadius)
 	if d := a.Descent; !a.inBlocks() {
-		d.Shape.Metric, d.Steps, d.Coarse = former.Shape.Metric, former.Steps, a.roomy()
+		d.Shape.Metric, d.Steps, d.Coarse = former.Shape.Metric, former.Steps, a.worthWaiting()
 	}
 }
 

@@ -24,7 +24,7 @@ var (
 	only      = flag.String("only", "", "run only the problems that match this expression")
 	algorithm = flag.String("algorithm", optimizers.Auto, "the strategy to judge")
 	workers   = flag.Int("workers", 1, "above 1, search asynchronously with this many proposals outstanding")
-	seeds     = flag.Int("seeds", 3, "runs of each method on each problem")
+	seeds     = flag.Int("seeds", 7, "runs of each method on each problem")
 	offset    = flag.Float64("offset", 0, "add this to every loss that a search sees, so that none is least at 0")
 	alone     = flag.Bool("alone", false, "run no peers, and give the results alone")
 	prepare   = flag.Bool("prepare", false, "only run the peers and keep their results, showing nothing")

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Compares the strategies for parameters with pymoo, cma and Optuna; -h lists the options.
-# The first run installs them under .tools and takes about five minutes. Their results are kept there.
+# The first run installs them under .tools and takes about half an hour. Their results are kept there.
 set -eu
 cd "$(dirname "$0")/../.."
 [ -x .tools/search-peers/bin/python ] || micromamba create -y -p "$PWD/.tools/search-peers" -c conda-forge \
