@@ -47,24 +47,28 @@ func askCommand(ctx context.Context, c *call, prompt string) (string, error) {
 		c.stream(string(data))
 		c.count(estimateUsage(len(prompt), answer.Len()))
 	})
+	if err := c.meter.admit(c.Allowance, estimateUsage(len(prompt), 0)); err != nil { // now with its history
+		return "", err
+	}
 	c.sent(prompt)
 	exit, err := sandbox.Run(ctx, command)
 	c.emit(EventNotice, stderr.String())
 	text := strings.ToValidUTF8(strings.TrimSpace(sandbox.WithoutColour(answer.String())), "\uFFFD")
+	if err == nil || ctx.Err() != nil {
+		c.count(estimateUsage(len(prompt), answer.Len()))
+	}
 	switch {
 	case ctx.Err() != nil:
-		c.count(estimateUsage(len(prompt), answer.Len()))
 		return text, ctx.Err()
 	case err != nil:
 		return "", fatal("", "cannot start the command: %v", err)
 	case !exit.OK():
 		failure := c.commandFailure(exit, stderr.String(), command.Policy)
-		if failure.Kind == Unavailable { // what it printed is no model's work
+		if failure.Kind != Failed { // what it printed is no model's work
 			c.count(Usage{})
 		}
 		return text, failure
 	}
-	c.count(estimateUsage(len(prompt), answer.Len()))
 	c.joinRecorded()
 	return text, nil
 }

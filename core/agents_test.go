@@ -157,3 +157,29 @@ func TestStructuredReplyBecomesAVariable(t *testing.T) {
 	p.Run()
 	equal(t, "value", said(p), "7")
 }
+
+func TestAgentThatStopsAnsweringFailsTheRunUntilItIsMended(t *testing.T) {
+	for _, workflow := range []string{"builtin:ladder", "builtin:ladder-parallel", "builtin:ga"} {
+		p := countdown(t, 1, `echo $((value - $(echo $name | cksum | cut -c1-3))) > value.txt`).Set("workflow", workflow).Set("n_cycles", nil).Set("budget.evaluations", 12)
+		p.Set("agent.command", `[ -e "$CULTIVAR_PROJECT/out/mended" ] || [ $(cat "$CULTIVAR_PROJECT/out/evaluations" | wc -l) -lt 2 ] && sh "$CULTIVAR_PROJECT/agent.sh"`)
+		contains(t, p.Fail(), "agent calls in a row have failed")
+		before := p.Snapshot().Run
+		p.Write("out/mended", "")
+		if after := p.Run().Run; after.ID != before.ID || after.Evaluations <= before.Evaluations {
+			t.Errorf("%s: run %d had %d evaluations, then run %d had %d", workflow, before.ID, before.Evaluations, after.ID, after.Evaluations)
+		}
+	}
+}
+
+func TestAgentsHearWhyALowerScoreDoesNotCount(t *testing.T) {
+	infeasible := Files{"Branch_example/exp_example/score.sh": `read -r value < answer.txt
+[ $value = 100000 ] && feasible=true || feasible=false; echo "{\"fitness\": $value, \"feasible\": $feasible}"`}
+	p := countdown(t, 2, lower, infeasible)
+	p.Run()
+	contains(t, p.Read("out/exp1.1.1.prompts"), "It scores 99999 but breaks a constraint")
+	contains(t, p.Read("out/exp1.1.2.prompts"), "[Result Analysis] It scores 99996 but breaks a constraint", "The last correction")
+
+	p = countdown(t, 1, lower, infeasible).Set("workflow", "builtin:ga").Set("budget.evaluations", 1)
+	p.Run()
+	contains(t, p.Read("out/exp2.prompts"), "Your candidate scores 99999 but breaks a constraint")
+}

@@ -84,7 +84,15 @@ func TestSwarmInstructsAndLearnsWhatWasDone(t *testing.T) {
 	p := population(t, "builtin:pso", 14, `echo $((value - n * n)) > value.txt; echo Done`)
 	s := p.Run()
 	equal(t, "realized", fmt.Sprint(s.At(2).Position), "[1 0 0]")
-	contains(t, p.Read("out/exp9.prompts"), "Size: ", "Borrowing: ", "Your last attempt", "The best of the swarm", "neighbours' last attempts")
+	contains(t, p.Read("out/exp9.prompts"), "Size: ", "Your last attempt", "The best of the swarm", "neighbours' last attempts")
+	borrowers := 0
+	for _, e := range s.Experiments {
+		request, _, _ := strings.Cut(p.Read("out/"+e.ID+".prompts"), "=====")
+		request = request[strings.LastIndex(request, "Now:")+1:]
+		borrowers += strings.Count(request, "Borrowing: ")
+		equal(t, e.ID+" is shown the best only to borrow from it", strings.Contains(request, "The best program scores"), strings.Contains(request, "Borrowing: "))
+	}
+	equal(t, "some borrow", borrowers > 0, true)
 }
 
 func TestPopulationThatOnlyRepeatsItselfEnds(t *testing.T) {
@@ -106,11 +114,12 @@ func TestNumbersAreTunedWithoutCalls(t *testing.T) {
 		"evaluator": {"command": "sh bowl.sh", "deterministic": true}, "workflow": `+
 		Graph("start>next next>evaluate:next next>end:done evaluate>tune>next", "next next_experiment", "evaluate evaluate", `tune tune {"evaluations": 25}`),
 		Files{
-			"Branch_example/exp_example/bowl.sh": Bowl["bowl.sh"], "Branch_example/exp_example/params.json": `{"x": 5, "y": 5}` + "\n",
+			"Branch_example/exp_example/bowl.sh": Bowl["bowl.sh"], "Branch_example/exp_example/params.json": `{"x": 5, "y": 5, "fixed": 26}` + "\n",
 			"Branch_example/exp_example/space.json": `{"x": {"min": -5, "max": 5}, "y": {"min": -5, "max": 5}}`,
 		})
 	s := p.Run()
 	equal(t, "evaluations", s.Run.Evaluations, 25)
 	equal(t, "the experiment takes the best numbers", s.At(s.Run.Best).ID, "exp1.1.1")
 	equal(t, "improved", s.At(2).Improved && s.At(2).Fitness < 10, true)
+	contains(t, p.Read("Branch1/exp1.1.1/params.json"), `"fixed":26`)
 }

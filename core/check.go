@@ -43,6 +43,9 @@ func Check(ctx context.Context, p *project.Project, console io.Writer) (result C
 		return result, err
 	}
 	defer s.close()
+	if err := s.checkParent(); err != nil {
+		return result, err
+	}
 	result.Notes, result.Warnings = append(s.notes(), s.describe(store.Run{})...), s.warnings
 	if agent, err := lab.OpenAgent(p); err == nil && s.Paid {
 		result.Warnings = append(result.Warnings, missingPrograms(p, agent)...)

@@ -2,6 +2,7 @@ package core_test
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -153,4 +154,37 @@ func TestNodeCanBeTriedAloneWithoutATrace(t *testing.T) {
 	equal(t, "output", changed["seen"], any("100000\nx"))
 	_, err = store.OpenReader(p.Root)
 	equal(t, "record", err, store.ErrNoRecord)
+}
+
+func TestRejectionNeverTakesTheWayOfAnApproval(t *testing.T) {
+	p := flowProject(t, "start>ask>spend>end", "ask approval", say("spend", "spent"))
+	engine := p.Start(core.Start{})
+	for status := range engine.Statuses() {
+		if len(status.Questions) > 0 {
+			Must(t, engine.Send(core.Answer{ID: status.Questions[0].ID}))
+			break
+		}
+	}
+	equal(t, "state", engine.Wait().Run.State, store.Finished)
+	equal(t, "path", said(p), "")
+}
+
+func TestHandledFailureOfOneWorkerSparesTheOthers(t *testing.T) {
+	// Worker 0 times out while worker 1 is in the same interpreter.
+	body := Graph("start>pick pick>hang:true pick>work:false hang>end work>tell>end", `pick condition {"expression": "worker_idx == 0"}`,
+		`hang python_script {"code": "import time; time.sleep(600)", "timeout": 0.5}`,
+		`work python_script {"code": "import time; time.sleep(1); context['sum'] = 3"}`, say("tell", "worked"))
+	p := flowProject(t, "start>loop>end loop>caught:error caught>end", `loop parallel_loop {"sub_graph": `+body+`}`, say("caught", "{{ worker_results[1].sum }}"))
+	p.Run()
+	equal(t, "path", said(p), "worked, 3")
+}
+
+func TestCheckRefusesWhatARunWould(t *testing.T) {
+	for fault, p := range map[string]*Project{
+		"parent_exp":    countdown(t, 1, lower).Set("parent_exp", "Branch9/exp9.1.1"),
+		"own variables": flowProject(t, "start>set>end", `set set_variables {"assignments": "rate = 2"}`).Set("global_vars.rate", 1),
+	} {
+		_, err := core.Check(t.Context(), p.Project, nil)
+		contains(t, fmt.Sprint(err), fault)
+	}
 }

@@ -200,3 +200,17 @@ func TestWorkersTakeTurnsInAFolderThatTheyShare(t *testing.T) {
 	p.Run()
 	equal(t, "marks", fmt.Sprint(ladder.LoadHistory(p.Path("Branch1/exp1.1.1"))["workers"]), "map[0:true 1:true 2:true]")
 }
+
+func TestBestSurvivesALaterEditOfItsFolder(t *testing.T) {
+	for name, spoil := range map[string]string{
+		"by a command": `spoil run_shell {"command": "echo 500000 > value.txt"}`,
+		"by an agent":  `spoil llm_generate {"user_template": "Polish.", "file_permission_mode": "whitelist", "target_files": "value.txt"}`,
+	} {
+		p := countdown(t, 2, "echo 500000 > value.txt").Set("workflow", json.RawMessage(Graph("start>next next>gain:next gain>first>spoil>second>next", "next next_experiment",
+			`gain run_shell {"command": "echo $(($(cat value.txt) - 1)) > value.txt"}`, "first evaluate", spoil, "second evaluate")))
+		s := p.Run()
+		equal(t, name, tree(s), "exp1.0.0 exp1.1.1<exp1.0.0 exp1.1.1-v3<exp1.0.0 exp1.2.1<exp1.1.1-v3 exp1.2.1-v5<exp1.1.1-v3")
+		equal(t, name+": best", s.Run.BestFitness, 99998)
+		equal(t, name+": its file", p.Read(s.At(s.Run.Best).Dir+"/value.txt"), "99998\n")
+	}
+}

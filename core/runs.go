@@ -151,21 +151,33 @@ func (s *setup) create(writer *store.Writer, comparison string) (journal *store.
 	return writer.Create(run)
 }
 
+// climbs reports whether the workflow works on a branch.
+func (s *setup) climbs() bool { return s.Files != nil && (s.types["next_experiment"] || s.scripted) }
+
+// checkParent looks for the experiment that a new branch would begin from.
+func (s *setup) checkParent() error {
+	p := s.Project
+	if p.ParentExp == "" || p.Resumes() || !s.climbs() || ladder.FindParent(p.Root, "", p.ParentExp) != "" {
+		return nil
+	}
+	if seed := s.Files.Seed(); p.Path(p.ParentExp) == seed || p.ParentExp == filepath.Base(seed) || p.ParentExp == "example_workspace" {
+		return nil
+	}
+	return p.Problem("parent_exp", "%q is not an experiment in this project; name one such as Branch1/exp1.2.1, or leave it empty to begin from the seed", p.ParentExp)
+}
+
 func (s *setup) chooseBranch(r record) (int, error) {
 	p := s.Project
-	if s.Files == nil || !s.types["next_experiment"] && !s.scripted {
+	if !s.climbs() {
 		return 0, nil
 	}
 	highest := ladder.HighestBranch(p.Root)
 	if !p.Resumes() {
-		if p.ParentExp != "" && ladder.FindParent(p.Root, "", p.ParentExp) == "" && !s.isSeed(p.ParentExp) {
-			return 0, p.Problem("parent_exp", "%q is not an experiment in this project; name one such as Branch1/exp1.2.1, or leave it empty to begin from the seed", p.ParentExp)
-		}
 		runs, err := r.Runs()
 		for _, run := range runs {
 			highest = max(highest, run.Branch)
 		}
-		return highest + 1, err
+		return highest + 1, cmp.Or(err, s.checkParent())
 	}
 	if p.ResumeBranchID == "" {
 		return max(1, highest), nil
@@ -175,10 +187,6 @@ func (s *setup) chooseBranch(r record) (int, error) {
 		return 0, p.Problem("resume_branch_id", "must be a branch's number, not %q", p.ResumeBranchID)
 	}
 	return branch, nil
-}
-
-func (s *setup) isSeed(name string) bool {
-	return s.Project.Path(name) == s.Files.Seed() || name == filepath.Base(s.Files.Seed()) || name == "example_workspace"
 }
 
 // begin marks a run as going, with the present budget and definition.

@@ -40,7 +40,7 @@ func prepare(p *project.Project, g *workflow.Graph) (s *setup, err error) {
 		return nil, err
 	}
 	s.Files, _ = s.Kind.(*files.Kind)
-	for _, step := range []func() error{s.loadGraph, s.chooseEvaluator, s.checkSearches, s.openWiki, s.chooseBudget, s.checkWritable} {
+	for _, step := range []func() error{s.loadGraph, s.chooseEvaluator, s.checkSearches, s.openWiki, s.chooseBudget, s.warn} {
 		if err := step(); err != nil {
 			s.close()
 			return nil, err
@@ -159,8 +159,12 @@ func (s *setup) openWiki() (err error) {
 	return err
 }
 
-func (s *setup) checkWritable() error {
+// warn notes settings that will have no effect.
+func (s *setup) warn() error {
 	p := s.Project
+	if p.ParentExp != "" && !s.climbs() {
+		s.warnings = append(s.warnings, p.Problem("parent_exp", "only a ladder begins from it; this workflow begins from the baseline").Error())
+	}
 	for _, name := range p.Sandbox.Writable {
 		if p.Sandbox.Enabled && !paths.Exists(p.Path(name)) {
 			s.warnings = append(s.warnings, p.Problem("sandbox.writable", "there is no %s, and a confined process cannot make it; create it first", p.Path(name)).Error())

@@ -126,7 +126,7 @@ func (h Hits) Cited(ids []string) (Hits, error) {
 }
 
 var (
-	code     = regexp.MustCompile("(?s)```.*?```|<{7} SEARCH.*?>{7} REPLACE|`[^`\n]*`")
+	code     = regexp.MustCompile("(?s)```.*?```|<{7} SEARCH.*?>{7} REPLACE|`[^`\n]*`|(?:= *|\\w\\(|return )\\[W[^]\n]*]")
 	citation = regexp.MustCompile(`(?:^|[^\w)])(?:\[W\d+(?:[,; ]+W\d+)*\])+`)
 	hitID    = regexp.MustCompile(`W\d+`)
 )

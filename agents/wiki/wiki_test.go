@@ -111,7 +111,7 @@ func TestOpenNamesTheFault(t *testing.T) {
 
 func TestOnlyGivenPassagesMayBeCited(t *testing.T) {
 	hits := open(t, map[string]string{"a.md": "red", "b.md": "red"}).Search("red", 5)
-	ids := Citations("As [W1][W0] and [W0, W1] say, scale W7, x[W8] and `[W9]`:\n```\ny = [W5]\n```")
+	ids := Citations("As [W1][W0] and [W0, W1] say, scale W7, x[W8] and `[W9]`:\n```\ny = [W5]\n```\nparams = [W3, W4]; stack([W6]); return [W2]")
 	cited, err := hits.Cited(ids)
 	if err != nil || !slices.Equal(cited.IDs(), []string{"W1", "W0"}) {
 		t.Errorf("%v gave %v, %v", ids, cited, err)

@@ -78,6 +78,9 @@ def freeze(value: Any, name: str) -> str:
 
 def thaw(frozen: str, fallback: Any) -> Any:
     if frozen.startswith("@"):
+        if frozen not in unpicklable:
+            name = frozen.split(" ", 1)[1]
+            print(f"{name} cannot be pickled, and was lost when Python ended; only its text is left.", flush=True)
         return unpicklable.get(frozen, fallback)
     return pickle.loads(base64.b64decode(frozen))
 

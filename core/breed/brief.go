@@ -1,7 +1,6 @@
 package breed
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -15,7 +14,6 @@ import (
 	"cultivar/core/lab"
 	"cultivar/core/ledger"
 	"cultivar/core/store"
-	"cultivar/core/template"
 )
 
 // proposalKey is the field of a structured reply that holds the kind's own proposal.
@@ -87,9 +85,11 @@ func (f *Family) briefOnKind(ctx context.Context, shown wiki.Hits) (string, json
 func (f *Family) briefOnCode() (string, error) {
 	switch position := f.position(); {
 	case position != nil:
-		text := "This folder holds the parent program. Change it as follows.\n" + files.Instruct(position)
-		if f.best == nil || string(f.best.Candidate) == string(f.parent.Candidate) {
-			return text + "\nThe parent is itself the best program so far.", nil
+		borrow := f.best != nil && f.best.Score(f.lab.Maximize).Better(f.parent.Score(f.lab.Maximize))
+		instructions, borrows := files.Instruct(position, borrow)
+		text := "This folder holds the parent program. Change it as follows.\n" + instructions
+		if !borrows {
+			return text, nil
 		}
 		return f.withCode(text+"\n\nThe best program", f.best)
 	case f.donor != nil:
@@ -104,15 +104,7 @@ func (f *Family) briefOnCode() (string, error) {
 
 func (f *Family) withCode(text string, e *store.Experiment) (string, error) {
 	code, err := f.lab.Code(e)
-	return fmt.Sprintf("%s %s:\n\n%s", text, standing(e), code), err
-}
-
-// standing completes a sentence about an experiment with its result.
-func standing(e *store.Experiment) string {
-	if e.Status == store.StatusScored {
-		return fmt.Sprintf("scores %v", e.Fitness)
-	}
-	return "failed (" + template.Abridge(cmp.Or(e.Error, "no score"), failureShown) + ")"
+	return fmt.Sprintf("%s %s:\n\n%s", text, lab.Standing(e), code), err
 }
 
 // Outcome tells a proposer what came of its experiment.
@@ -121,13 +113,13 @@ func Outcome(l *lab.Lab, seq int) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text := "Your candidate " + standing(e) + "."
+	text := "Your candidate " + lab.Standing(e) + "."
 	if len(e.Parents) > 0 {
 		parent, err := l.Ledger.Get(e.Parents[0])
 		if err != nil {
 			return "", err
 		}
-		text += " Its parent " + standing(parent) + "."
+		text += " Its parent " + lab.Standing(parent) + "."
 	}
 	if e.Verdict != "" {
 		text += " The verdict on your hypothesis: " + e.Verdict + "."

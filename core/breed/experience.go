@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"cultivar/core/lab"
 	"cultivar/core/ledger"
 	"cultivar/core/store"
 	"cultivar/core/template"
@@ -17,8 +18,7 @@ const (
 	outcomesShown    = 3
 	neighboursShown  = 4
 
-	failureShown    = 400 // characters
-	reflectionShown = 1800
+	reflectionShown = 1800 // characters
 )
 
 // packet gathers what earlier experiments teach, under headings.
@@ -81,7 +81,7 @@ func (p *packet) add(heading string, seqs []int, wanted func(*store.Experiment) 
 }
 
 func (p *packet) entry(e *store.Experiment, withReflection bool) string {
-	entry := "- " + e.ID + " " + standing(e) + "."
+	entry := "- " + e.ID + " " + lab.Standing(e) + "."
 	if e.Title != "" {
 		entry += fmt.Sprintf(" Hypothesis (%s): %s", e.Verdict, e.Title)
 	}

@@ -98,7 +98,7 @@ func (f *Family) refuseTwin(child candidates.Specimen, twin *store.Experiment) e
 	case string(child.Candidate) == string(f.parent.Candidate):
 		return candidates.Rejection("it is identical to its parent; change something")
 	case twin != nil && twin.Seq < f.trial.Horizon:
-		return candidates.Rejection(fmt.Sprintf("it is identical to %s, which %s; try something else", twin.ID, standing(twin)))
+		return candidates.Rejection(fmt.Sprintf("it is identical to %s, which %s; try something else", twin.ID, lab.Standing(twin)))
 	}
 	return nil
 }

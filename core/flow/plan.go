@@ -83,12 +83,12 @@ func (s *station) next(choice string) *station {
 	return nil
 }
 
-// afterSpent picks the edge for a spent budget. An unlabelled one that leads to
-// the node's usual work would repeat that on the last experiment, so it is not taken.
-func (s *station) afterSpent() *station {
-	next := s.next(*s.SpentPort)
-	labelled := slices.ContainsFunc(s.exits, func(e exit) bool { return e.label == *s.SpentPort })
-	if *s.SpentPort != "" && !labelled && next == s.next(s.Outputs(s.node)[0]) {
+// refusing picks the edge for a port that says no, such as that of a spent budget. An
+// unlabelled one that leads to the node's usual work is not taken.
+func (s *station) refusing(port string) *station {
+	next := s.next(port)
+	labelled := slices.ContainsFunc(s.exits, func(e exit) bool { return e.label == port })
+	if port != "" && !labelled && next == s.next(s.Outputs(s.node)[0]) {
 		return nil
 	}
 	return next

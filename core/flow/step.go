@@ -33,6 +33,7 @@ type Step struct {
 	thread  *thread
 	station *station
 	choice  *string
+	refused bool
 	output  string
 }
 
@@ -77,6 +78,15 @@ func (s *Step) Decide(result any) {
 	s.Choose(template.Text(result))
 	s.Show(*s.choice)
 }
+
+// Refuse is Decide for a no, which never takes an unlabelled edge that a yes would take.
+func (s *Step) Refuse(port string) {
+	s.Decide(port)
+	s.refused = true
+}
+
+// Handled reports whether the node has an error edge.
+func (s *Step) Handled() bool { return s.station.onError != nil }
 
 // Show gives the canvas the node's latest output.
 func (s *Step) Show(output string) { s.output = output }

@@ -173,6 +173,8 @@ func (r *Runner) route(ctx context.Context, step *Step, err error) (*station, er
 	t, s := step.thread, step.station
 	var spent ledger.Spent
 	switch {
+	case err == nil && step.refused:
+		return s.refusing(*step.choice), nil
 	case err == nil && step.choice != nil:
 		return s.next(*step.choice), nil
 	case err == nil && s.node.Disabled && s.Ports != nil:
@@ -184,7 +186,7 @@ func (r *Runner) route(ctx context.Context, step *Step, err error) (*station, er
 			t.key, t.Spent = t.key+afterBudget, spent
 		}
 		t.exhausted = mark(t.exhausted, s.path)
-		return s.afterSpent(), nil
+		return s.refusing(*s.SpentPort), nil
 	case spent != "" || ctx.Err() != nil:
 		return nil, err
 	case s.onError != nil && ledger.Recoverable(err):

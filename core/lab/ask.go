@@ -3,7 +3,6 @@ package lab
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,11 +20,9 @@ import (
 )
 
 const (
-	intentPrefix = "call "
-	replyName    = "reply"
-	rawKept      = 1 << 20
-	// mutePatience is how many calls may fail before the first answer.
-	mutePatience  = 3
+	intentPrefix  = "call "
+	replyName     = "reply"
+	rawKept       = 1 << 20
 	bytesPerToken = 4
 )
 
@@ -110,7 +107,7 @@ func (c *call) perform(ctx context.Context) error {
 	}
 	failure, err := c.place(ctx)
 	if err == nil && c.Dir != "" {
-		err = c.transcribe(failure)
+		err = cmp.Or(c.transcribe(failure), c.mirror(c.kept))
 	}
 	c.outgrew = err == nil && agents.KindOf(failure) == agents.Spent
 	return cmp.Or(fatal(context.Background(), err), c.classify(ctx, failure))
@@ -127,9 +124,10 @@ type call struct {
 	sharers   int  // how many calls the budget is shared among
 	outgrew   bool // its share
 	allowance ledger.Allowance
-	number    int    // among the run's calls
-	mute      bool   // the agent has never answered, and has had its chances
-	candidate []byte // in the folder afterwards, if the call changed it
+	number    int               // among the run's calls
+	hopeless  error             // the agent has had its chances
+	candidate []byte            // in the folder afterwards, if the call changed it
+	kept      *store.Experiment // the best, as it was before that change
 }
 
 func (c *call) describe() (err error) {
@@ -234,7 +232,7 @@ func (c *call) record(book *ledger.Book, report guard.Report, failure error) (er
 	if len(answer.Prompts) > 0 || note.Tokens > 0 {
 		err = book.RecordCall(c.Seq, c.Node, note)
 	}
-	c.mute = book.Run.Answered == 0 && book.Run.Calls >= mutePatience
+	c.hopeless = c.noteSilence(book, failure)
 	if failure != nil {
 		return err
 	}
@@ -253,6 +251,10 @@ func (c *call) unscore(book *ledger.Book) error {
 	if c.candidate == nil {
 		return nil
 	}
+	var err error
+	if c.kept, err = c.keepBest(book, c.Seq, c.candidate); err != nil {
+		return err
+	}
 	e, err := book.Get(c.Seq)
 	if err == nil && e.Done() && len(e.Candidate) > 0 && string(e.Candidate) != string(c.candidate) {
 		_, err = book.Update(c.Seq, func(e *store.Experiment) {
@@ -269,10 +271,7 @@ func (c *call) classify(ctx context.Context, failure error) error {
 	case agents.Spent:
 		return ledger.Spent("The budget for the model is spent: what is left does not cover another call.")
 	case agents.Failed:
-		if c.mute {
-			return ledger.Fatal{Err: fmt.Errorf("the agent has never answered: %w", failure)}
-		}
-		return failure
+		return cmp.Or(c.hopeless, failure)
 	}
 	return fatal(ctx, failure)
 }

@@ -188,7 +188,11 @@ func (l *Lab) review(book *ledger.Book, state *climb, thread, reason string) err
 	if err != nil {
 		return err
 	}
-	for _, seq := range slices.Sorted(maps.Values(state.Open)) {
+	attempts := slices.Sorted(maps.Values(state.Open))
+	if best := book.Best(); best != nil && best.Operator == kept {
+		attempts = append(attempts, best.Seq)
+	}
+	for _, seq := range attempts {
 		attempt, err := book.Get(seq)
 		if err != nil {
 			return err

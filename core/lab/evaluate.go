@@ -31,7 +31,8 @@ type settled struct {
 	Result evaluate.Result `json:"result"`
 	Repeat bool            `json:"repeat,omitempty"` // a confirmation is owed
 
-	doubted bool // the candidate has failed a confirmation, and gets no second chance at luck
+	doubted bool              // the candidate has failed a confirmation, and gets no second chance at luck
+	kept    *store.Experiment // the best, as it was before this candidate replaced it
 }
 
 // Evaluate scores an experiment, unless the record already has its candidate's
@@ -109,9 +110,12 @@ func (l *Lab) begin(ctx context.Context, job Job, e *store.Experiment, memo *set
 		send = l.Ledger.Do // its proposal is already on disk
 	}
 	err = send(func(book *ledger.Book) (err error) {
-		e, done, err = l.recallOrReserve(book, job, memo, candidate, rejection)
+		if memo.kept, err = l.keepBest(book, job.Seq, candidate); err == nil {
+			e, done, err = l.recallOrReserve(book, job, memo, candidate, rejection)
+		}
 		return err
 	})
+	err = cmp.Or(l.mirror(memo.kept), err)
 	if err != nil || done {
 		leave()
 	}

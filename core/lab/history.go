@@ -17,9 +17,9 @@ import (
 	"cultivar/sandbox/paths"
 )
 
-// mirror writes an experiment's result into its history.json.
+// mirror writes an experiment's result into its history.json. e may be nil.
 func (l *Lab) mirror(e *store.Experiment) error {
-	if e.Dir == "" {
+	if e == nil || e.Dir == "" {
 		return nil
 	}
 	if err := l.ensureFolder(e); err != nil {
@@ -158,9 +158,7 @@ func (l *Lab) Lessons(query LessonQuery) (string, error) {
 			continue
 		}
 		history := ladder.LoadHistory(l.Path(e))
-		if history.Text(ladder.KeyAnalysis) == "" {
-			history[ladder.KeyAnalysis] = e.Error
-		}
+		history[ladder.KeyAnalysis] = strings.TrimSpace("It " + Standing(e) + ". " + history.Text(ladder.KeyAnalysis))
 		if history.Text(ladder.KeyHypothesis) == "" {
 			history[ladder.KeyHypothesis] = e.Title
 		}

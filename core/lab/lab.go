@@ -67,6 +67,7 @@ type Lab struct {
 
 	evaluations, calls chan struct{} // a place in each is the right to work
 	tight              atomic.Bool   // a call has outgrown its share of the budget
+	unanswered         int           // calls that have failed in a row; the ledger guards it
 	candidates         turns
 	folders            turns // no two workers are ever at work in one
 

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -81,7 +82,24 @@ func observe(e *store.Experiment, metric string) *float64 {
 	return nil
 }
 
-const feedbackShown = 4000
+// What a prompt is given of each, in characters.
+const (
+	failureShown  = 400
+	feedbackShown = 4000
+)
+
+// Standing completes a sentence about an experiment with its result, for a prompt.
+func Standing(e *store.Experiment) string {
+	switch {
+	case e.Status != store.StatusScored:
+		return "failed (" + template.Abridge(cmp.Or(e.Error, "no score"), failureShown) + ")"
+	case e.Infeasible:
+		return fmt.Sprintf("scores %v but breaks a constraint, so any candidate that keeps them all ranks above it", e.Fitness)
+	case e.Unconfirmed:
+		return fmt.Sprintf("scores %v, a lead too small to tell from the evaluator's noise", e.Fitness)
+	}
+	return fmt.Sprintf("scores %v", e.Fitness)
+}
 
 // Feedback is what the evaluator said of an experiment, for a prompt.
 func (l *Lab) Feedback(e *store.Experiment) (string, error) {

@@ -99,6 +99,12 @@ func (b *Book) Add(e *store.Experiment) error {
 	return nil
 }
 
+// AddCopy records an experiment that takes another's place in the cache.
+func (b *Book) AddCopy(e *store.Experiment) error {
+	delete(b.cache, fingerprintOf(e.Candidate))
+	return b.Add(e)
+}
+
 // Update changes an experiment, keeping the cache and the best in step.
 func (b *Book) Update(seq int, change func(*store.Experiment)) (*store.Experiment, error) {
 	e, err := b.Journal.Update(seq, change)

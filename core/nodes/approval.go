@@ -11,7 +11,7 @@ func init() {
 	Register(flow.Type{
 		Spec: workflow.Spec{
 			Type: "approval", Title: "Approval", Group: workflow.GroupFlow, CanFail: true,
-			Help: "Waits for a person to approve or reject. The time is not charged to the budget.",
+			Help: "Waits for a person to approve or reject. A rejection never takes the edge that an approval would. The time is not charged to the budget.",
 			Fields: []workflow.Field{
 				{Key: "message", Label: "Question", Kind: workflow.Template, Default: "Go on?", Help: "What the person is asked."},
 				{Key: "answer_output", Label: "Comment variable", Kind: workflow.Variable, Default: "approval_comment", Help: "Receives what the person typed."},
@@ -38,7 +38,7 @@ func runApproval(ctx context.Context, step *flow.Step) error {
 	if answer.Approve {
 		step.Decide("approved")
 	} else {
-		step.Decide("rejected")
+		step.Refuse("rejected")
 	}
 	return nil
 }

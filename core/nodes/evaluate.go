@@ -16,7 +16,7 @@ import (
 	"cultivar/core/workflow"
 )
 
-var evaluationNames = []string{"current_metric", "is_scored", "is_improved", "metrics", "feedback", "test_output", "eval_error"}
+var evaluationNames = []string{"current_metric", "current_result", "is_scored", "is_improved", "metrics", "feedback", "test_output", "eval_error"}
 
 func init() {
 	Register(flow.Type{
@@ -48,6 +48,7 @@ func runEvaluate(ctx context.Context, step *flow.Step) error {
 	}
 	e, result := scored.Experiment, scored.Result
 	step.Set("current_metric", metric(e))
+	step.Set("current_result", lab.Standing(e))
 	step.Set("is_scored", e.Status == store.StatusScored)
 	step.Set("is_improved", e.Improved)
 	step.Set("metrics", maps.Collect(maps.All(e.Metrics)))
@@ -96,5 +97,6 @@ func showParent(step *flow.Step, parent *store.Experiment) error {
 	}
 	feedback, err := step.Lab.Feedback(parent)
 	step.Set("parent_feedback", feedback)
+	step.Set("parent_result", lab.Standing(parent))
 	return err
 }

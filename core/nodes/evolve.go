@@ -34,7 +34,7 @@ func init() {
 			Fields:  slices.Concat(evolveFields, strategyFields),
 			NewBody: func() *workflow.Graph { return chain("start", "evaluate", "end") },
 			Summary: summarizeEvolve,
-			Sets:    sets("generation", "lineage", "operator", "candidate", "parent_metric", "parent_feedback"),
+			Sets:    sets("generation", "lineage", "operator", "candidate", "parent_metric", "parent_result", "parent_feedback"),
 			Check: func(config workflow.Config) (string, error) {
 				_, err := StrategySettings(config)
 				if fault := new(optimizers.SettingError); errors.As(err, &fault) {
@@ -192,6 +192,7 @@ func enterTrial(step *flow.Step, trial *search.Trial) error {
 	step.Set("lineage", e.Lineage)
 	step.Set("operator", e.Operator)
 	step.Set("parent_metric", nil)
+	step.Set("parent_result", "")
 	step.Set("parent_feedback", "")
 	if len(e.Parents) == 0 {
 		return nil

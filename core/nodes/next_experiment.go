@@ -16,7 +16,7 @@ func init() {
 				"Leaves by done when n_cycles or the budget is spent.",
 			Ports: ports("next", "done"),
 			Sets: sets("cycle", "layer_idx", "sub_idx", "failures_in_a_row", "hint", "next_parent_path",
-				"parent_metric", "parent_feedback", "current_metric", "is_improved"),
+				"parent_metric", "parent_result", "parent_feedback", "current_metric", "is_improved"),
 		},
 		Effect:    flow.Journaled,
 		SpentPort: new("done"),

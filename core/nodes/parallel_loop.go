@@ -20,7 +20,8 @@ func init() {
 	Register(flow.Type{
 		Spec: workflow.Spec{
 			Type: "parallel_loop", Title: "Parallel loop", Group: workflow.GroupFlow, CanFail: true,
-			Help: "Runs the graph inside it several times at once, each worker on its own copy of the variables, and waits for all.",
+			Help: "Runs the graph inside it several times at once, each worker on its own copy of the variables, and waits for all. " +
+				"If one fails the others are stopped, unless the loop has an error edge.",
 			Fields: []workflow.Field{
 				{Key: "workers", Label: "Workers", Kind: workflow.Integer, Default: 2, Min: 1, Max: 1000, Help: "How many copies run. Each finds its number, from 0, in worker_idx."},
 				{Key: "results_output", Label: "Results variable", Kind: workflow.Variable, Default: "worker_results", Help: "Receives a list with the variables that each worker changed."},
@@ -41,7 +42,7 @@ func init() {
 func runParallel(ctx context.Context, step *flow.Step) error {
 	before, _ := step.Variables()
 	results := make([]any, step.Settings.Int("workers"))
-	spent := make([]error, len(results))
+	ended := make([]error, len(results))
 	workers, ctx := errgroup.WithContext(ctx)
 	for index := range results {
 		workers.Go(func() error {
@@ -53,8 +54,8 @@ func runParallel(ctx context.Context, step *flow.Step) error {
 				old, was := before[name]
 				return was && reflect.DeepEqual(old, value)
 			})
-			if results[index] = after; ledger.IsSpent(err) {
-				spent[index], err = err, nil // the others finish what they have begun
+			if results[index] = after; ledger.IsSpent(err) || step.Handled() && ledger.Recoverable(err) && ctx.Err() == nil {
+				ended[index], err = err, nil // the others finish what they have begun
 			}
 			return err
 		})
@@ -63,7 +64,7 @@ func runParallel(ctx context.Context, step *flow.Step) error {
 		return err
 	}
 	step.Set(step.Settings.Text("results_output"), results)
-	return cmp.Or(append(spent, showBest(step))...)
+	return cmp.Or(append(ended, showBest(step))...)
 }
 
 func prepareWorker(ctx context.Context, worker *flow.Step, index int) error {

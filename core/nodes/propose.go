@@ -21,7 +21,7 @@ const proposePrompt = `{task}
 
 {{ instruction }}
 {% if parent_metric is not none %}
-The parent scores {{ parent_metric }}; {{ goal }}.
+The parent {{ parent_result }}; {{ goal }}.
 {% endif %}{% if parent_feedback %}The evaluator said of it: {{ parent_feedback }}
 {% endif %}{% if hint %}
 The researcher's hint: {{ hint }}

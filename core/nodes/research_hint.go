@@ -14,8 +14,9 @@ The last {failures_in_a_row} attempts to improve on this did not succeed:
 
 {{ lessons }}
 
-Search the web for methods that have worked on problems like this one. Reply with at most three ideas that
-differ from those attempts. Make each concrete enough to try next, and give its source. Change no file.`
+Search the web, if you have a tool for it, for methods that have worked on problems like this one. Reply with at
+most three ideas that differ from those attempts, each concrete enough to try next. Give the sources that you
+looked up, and invent none. Change no file.`
 
 func init() {
 	Register(flow.Type{

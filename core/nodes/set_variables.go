@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"cultivar/core/flow"
+	"cultivar/core/lab"
+	"cultivar/core/project"
 	"cultivar/core/template"
 	"cultivar/core/workflow"
 )
@@ -19,16 +21,31 @@ func init() {
 				Help: `Write one to a line, such as tries = (tries ?? 0) + 1 or style = "bold".`,
 			}},
 			Summary: summarize("assignments"),
-			Sets: func(config workflow.Config) (names []string) {
-				assignments, _ := workflow.Assignments(config.Text("assignments")) // validation reports the error
-				for _, assignment := range assignments {
-					names = append(names, assignment.Name)
+			Sets:    assignedNames,
+		},
+		Fits: func(p *project.Project, g *workflow.Graph, path workflow.Path) error {
+			globals, _ := lab.Globals(p, g) // a faulty runtime file is reported by itself
+			for _, name := range assignedNames(g.Find(path).Config) {
+				if _, fixed := globals[name]; fixed {
+					return errGlobal(name)
 				}
-				return names
-			},
+			}
+			return nil
 		},
 		Run: runSetVariables,
 	})
+}
+
+func assignedNames(config workflow.Config) (names []string) {
+	assignments, _ := workflow.Assignments(config.Text("assignments")) // validation reports the error
+	for _, assignment := range assignments {
+		names = append(names, assignment.Name)
+	}
+	return names
+}
+
+func errGlobal(name string) error {
+	return fmt.Errorf("%s is one of the project's own variables, which win over the workflow's; choose another name", name)
 }
 
 func runSetVariables(_ context.Context, step *flow.Step) error {
@@ -45,7 +62,7 @@ func runSetVariables(_ context.Context, step *flow.Step) error {
 			return fmt.Errorf("%s: %w", assignment.Name, err)
 		}
 		if _, fixed := step.Lab.Globals()[assignment.Name]; fixed {
-			return fmt.Errorf("%s is one of the project's own variables, which win over the workflow's; choose another name", assignment.Name)
+			return errGlobal(assignment.Name)
 		}
 		step.Set(assignment.Name, value)
 	}

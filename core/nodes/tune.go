@@ -3,6 +3,7 @@ package nodes
 import (
 	"context"
 	"io"
+	"slices"
 	"strconv"
 
 	"cultivar/core/candidates/params"
@@ -104,6 +105,7 @@ func tuneNumbers(ctx context.Context, step *flow.Step, e *store.Experiment, seed
 		step.Log().Warnf("It is not tuned: %v", err) // the agent's fault, not the workflow's
 		return 0, nil
 	}
+	fixed, _ := readSmall(l.Path(e), params.FileName) // there need be none yet
 	key := func(trial *search.Trial) string { return step.BranchKey(strconv.Itoa(trial.Ticket)) }
 	result, err := search.Search{
 		Lab: l, Key: step.Key("search"), Label: "Tuning", Space: numbers{space}, Deferred: true, Parent: e.Seq,
@@ -112,7 +114,7 @@ func tuneNumbers(ctx context.Context, step *flow.Step, e *store.Experiment, seed
 		Body: func(ctx context.Context, trial *search.Trial) error {
 			child, err := l.Materialize(trial.Seq)
 			if err == nil {
-				err = guard.WriteFile(l.Path(child), params.FileName, guard.Content{Data: numbers{space}.Encode(trial.Candidate)})
+				err = guard.WriteFile(l.Path(child), params.FileName, guard.Content{Data: overlay(fixed, numbers{space}.Encode(trial.Candidate))})
 			}
 			if err == nil {
 				_, err = l.Evaluate(ctx, lab.Job{Seq: trial.Seq, Node: step.Title(), Key: key(trial)})
@@ -134,6 +136,18 @@ func tuneNumbers(ctx context.Context, step *flow.Step, e *store.Experiment, seed
 		return book.Save(step.Key("chosen"), chosen)
 	})
 	return chosen, err
+}
+
+// overlay returns the tuned numbers with the fields of fixed that they do not replace.
+func overlay(fixed, tuned []byte) []byte {
+	members, _ := jsonfile.Members(tuned)
+	others, _ := jsonfile.Members(fixed) // what is no object has nothing to keep
+	for _, other := range others {
+		if !slices.ContainsFunc(members, func(m jsonfile.Member) bool { return m.Key == other.Key }) {
+			members = append(members, other)
+		}
+	}
+	return append(jsonfile.Object(members), '\n')
 }
 
 // readSmall reads a file that an agent may have written.

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"github.com/goccy/go-json"
 
@@ -55,7 +56,7 @@ type message struct {
 }
 
 // Run executes a script. If ctx ends first the interpreter is killed, since
-// nothing else stops Python code.
+// nothing else stops Python code; the scripts of other threads then begin again.
 func (h *Host) Run(ctx context.Context, script Script) (Outcome, error) {
 	python, err := h.running()
 	if err != nil {
@@ -63,7 +64,10 @@ func (h *Host) Run(ctx context.Context, script Script) (Outcome, error) {
 	}
 	id, inbox := python.open()
 	defer python.inboxes.Delete(id)
-	defer context.AfterFunc(ctx, python.process.Kill)()
+	defer context.AfterFunc(ctx, func() {
+		python.interrupted.Store(true)
+		python.process.Kill()
+	})()
 	python.send(struct {
 		ID int `json:"id"`
 		Script
@@ -81,6 +85,9 @@ func (h *Host) Run(ctx context.Context, script Script) (Outcome, error) {
 			}
 			python.send(reply)
 		case <-python.process.Done():
+			if python.interrupted.Load() && ctx.Err() == nil {
+				return h.Run(ctx, script)
+			}
 			exit, _ := python.process.Wait()
 			return Outcome{}, errors.Join(context.Cause(ctx), fmt.Errorf("the Python interpreter %s; see the log for what it printed", exit))
 		}
@@ -118,6 +125,8 @@ type interpreter struct {
 	process *sandbox.Process
 	ended   chan struct{}
 	inboxes sync.Map // request id to chan message
+	// interrupted says that it was killed to end one script.
+	interrupted atomic.Bool
 
 	mutex  sync.Mutex
 	input  *os.File

@@ -172,7 +172,11 @@ func effort(run store.Run) string {
 		}
 	}
 	if run.Calls > 0 {
-		parts = append(parts, report.Count(run.Calls, "agent call"), report.Count(run.Tokens, "token"), "cost "+report.Cost(run))
+		calls := report.Count(run.Calls, "agent call")
+		if run.Answered < run.Calls {
+			calls += fmt.Sprintf(" (%d unanswered)", run.Calls-run.Answered)
+		}
+		parts = append(parts, calls, report.Count(run.Tokens, "token"), "cost "+report.Cost(run))
 	}
 	if _, left, known := core.Remaining(run); known && run.State == store.Running {
 		parts = append(parts, "about "+left.Round(time.Second).String()+" left")

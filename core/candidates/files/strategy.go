@@ -11,14 +11,18 @@ import (
 // not the tuning of numbers, and how much is borrowed from the best.
 const Dimensions = 3
 
-// Instruct puts a strategy vector into words.
-func Instruct(position []float64) string {
+// Instruct puts a strategy vector into words, and reports whether they ask to borrow
+// from a better program, if there is one.
+func Instruct(position []float64, betterExists bool) (words string, borrows bool) {
 	pick := func(x float64, words ...string) string { return words[min(int(x*float64(len(words))), len(words)-1)] }
-	return strings.Join([]string{
-		fmt.Sprintf("Size: %s, about %.0f%% of the lines.", pick(position[0], "a small change", "a moderate change", "a rewrite"), max(1, 100*position[0])),
-		"Kind: " + pick(position[1], "tune the numbers and keep the structure.", "mix new structure with tuning.", "change the method or structure, not only numbers."),
-		"Borrowing: " + pick(position[2], "take nothing from the best program.", "take one idea from the best program.", "take as much from the best program as helps."),
-	}, "\n")
+	words = fmt.Sprintf("Size: %s, in up to about %.0f%% of the lines.\nKind: %s",
+		pick(position[0], "a small change", "a moderate change", "a large change"), max(1, 100*position[0]),
+		pick(position[1], "tune the numbers and keep the structure.", "mix new structure with tuning.", "change the method or structure, not only numbers."))
+	borrowing := pick(position[2], "", "take one idea from the best program.", "take as much from the best program as helps.")
+	if borrowing == "" || !betterExists {
+		return words, false
+	}
+	return words + "\nBorrowing: " + borrowing, true
 }
 
 var number = regexp.MustCompile(`\d+\.?\d*(?:[eE][-+]?\d+)?`)
