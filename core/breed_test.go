@@ -81,9 +81,9 @@ func TestStalledLineageRetiresAndStartsAfresh(t *testing.T) {
 }
 
 func TestSwarmInstructsAndLearnsWhatWasDone(t *testing.T) {
-	p := population(t, "builtin:pso", 14, `echo $((value - n * n)) > value.txt; echo Done`)
+	p := population(t, "builtin:pso", 14, `echo $((value - n * n)) > value.txt; echo Done`).Set("seed", 2)
 	s := p.Run()
-	equal(t, "realized", fmt.Sprint(s.At(2).Position), "[1 0 0]")
+	equal(t, "realized", fmt.Sprint(s.At(2).Position[:2]), "[1 0]")
 	contains(t, p.Read("out/exp9.prompts"), "Size: ", "Your last attempt", "The best of the swarm", "neighbours' last attempts")
 	borrowers := 0
 	for _, e := range s.Experiments {

@@ -85,8 +85,7 @@ func (f *Family) briefOnKind(ctx context.Context, shown wiki.Hits) (string, json
 func (f *Family) briefOnCode() (string, error) {
 	switch position := f.position(); {
 	case position != nil:
-		borrow := f.best != nil && f.best.Score(f.lab.Maximize).Better(f.parent.Score(f.lab.Maximize))
-		instructions, borrows := files.Instruct(position, borrow)
+		instructions, borrows := files.Instruct(position, f.canBorrow())
 		text := "This folder holds the parent program. Change it as follows.\n" + instructions
 		if !borrows {
 			return text, nil

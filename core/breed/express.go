@@ -10,6 +10,7 @@ import (
 	"cultivar/agents/hypothesis"
 	"cultivar/agents/wiki"
 	"cultivar/core/candidates"
+	"cultivar/core/candidates/files"
 	"cultivar/core/lab"
 	"cultivar/core/ledger"
 	"cultivar/core/store"
@@ -87,6 +88,9 @@ func (f *Family) expressCode(node string) (child candidates.Specimen, err error)
 	}
 	if child.Candidate = candidate; f.position() != nil {
 		child.Position = f.lab.Files.Realize(f.parent.Candidate, candidate, cmp.Or(f.best, f.parent).Candidate)
+		if !f.canBorrow() { // or the first generation would teach every particle never to
+			child.Position[files.Borrowing] = f.position()[files.Borrowing]
+		}
 	}
 	return child, nil
 }

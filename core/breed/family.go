@@ -61,6 +61,11 @@ func (f *Family) position() []float64 {
 	return f.trial.Candidate.(optimizers.Guided).Position
 }
 
+// canBorrow reports whether a particle knows of a better candidate than its own.
+func (f *Family) canBorrow() bool {
+	return f.best != nil && f.best.Score(f.lab.Maximize).Better(f.parent.Score(f.lab.Maximize))
+}
+
 func (f *Family) order() candidates.Order {
 	seed := fnv.New64a()
 	fmt.Fprint(seed, f.lab.Project.Seed, " ", f.trial.Seq)

@@ -6,19 +6,22 @@ import (
 	"strings"
 )
 
-// Dimensions is the length of a swarm's strategy vector for code. Each part runs
-// from 0 to 1: the share of lines to change, how much of that is structure and
-// not the tuning of numbers, and how much is borrowed from the best.
-const Dimensions = 3
+// The parts of a swarm's strategy vector for code, each from 0 to 1, and their number.
+const (
+	Size      = iota // the share of lines to change
+	Structure        // how much of that is not the tuning of numbers
+	Borrowing        // how much is taken from the best
+	Dimensions
+)
 
 // Instruct puts a strategy vector into words, and reports whether they ask to borrow
 // from a better program, if there is one.
 func Instruct(position []float64, betterExists bool) (words string, borrows bool) {
 	pick := func(x float64, words ...string) string { return words[min(int(x*float64(len(words))), len(words)-1)] }
 	words = fmt.Sprintf("Size: %s, in up to about %.0f%% of the lines.\nKind: %s",
-		pick(position[0], "a small change", "a moderate change", "a large change"), max(1, 100*position[0]),
-		pick(position[1], "tune the numbers and keep the structure.", "mix new structure with tuning.", "change the method or structure, not only numbers."))
-	borrowing := pick(position[2], "", "take one idea from the best program.", "take as much from the best program as helps.")
+		pick(position[Size], "a small change", "a moderate change", "a large change"), max(1, 100*position[Size]),
+		pick(position[Structure], "tune the numbers and keep the structure.", "mix new structure with tuning.", "change the method or structure, not only numbers."))
+	borrowing := pick(position[Borrowing], "", "take one idea from the best program.", "take as much from the best program as helps.")
 	if borrowing == "" || !betterExists {
 		return words, false
 	}
