@@ -185,7 +185,10 @@ func TestCompareDrawsMediansAndQuartiles(t *testing.T) {
 func BenchmarkRefresh(b *testing.B) {
 	r := reporttest.Params(b)
 	r.Evolve("GA", 100_000)
-	s := Source{Snapshot: r.Snapshot()}
+	r.Must(r.Commit())
+	followed, err := r.Reader.Follow(r.Run.ID).Poll() // as the window has it
+	r.Must(err)
+	s := Source{Snapshot: followed}
 	start := reporttest.ProcessCPU()
 	for b.Loop() {
 		p, _ := Fitness.Build(s)
