@@ -21,6 +21,15 @@ func valley(p Point) (sum float64) {
 	return sum
 }
 
+// edge fails on one side of a plane through its optimum.
+func edge(p Point) float64 {
+	inside := p[0] + 2*p[1] - p[2] - 0.4
+	if inside < 0 {
+		return math.NaN()
+	}
+	return inside + bowl(p)
+}
+
 func TestSearchesReachTheOptimum(t *testing.T) {
 	beyond := func(p Point) float64 { return sq(p[0]+p[1]-2.5) + sq(p[2]-p[1]+0.6) - 0.25 }
 	cliff := func(p Point) float64 {
@@ -35,13 +44,6 @@ func TestSearchesReachTheOptimum(t *testing.T) {
 			along += (x - 0.2 - 0.1*float64(i%5)) / math.Sqrt(float64(len(p)))
 		}
 		return 1e8*bowl(p) - (1e8-100)*sq(along)
-	}
-	edge := func(p Point) float64 {
-		inside := p[0] + 2*p[1] - p[2] - 0.4
-		if inside < 0 {
-			return math.NaN()
-		}
-		return inside + bowl(p)
 	}
 	nearest := bowl(mixed.At([]float64{0.2, 0.3, 0.4, 0.5, 0.6, 0.2}))
 	for _, c := range []struct {
@@ -155,8 +157,9 @@ func TestAnyBoxAndLossGiveValidPoints(t *testing.T) {
 }
 
 func BenchmarkAuto(b *testing.B) {
-	for _, dimensions := range []int{2, 10, 30, 48, 100, 1000} {
-		for name, loss := range map[string]func(Point) float64{"valley": valley, "rough": rough} {
+	flaky := func(p Point) float64 { return valley(p) + 0*math.Log(0.5+math.Sin(1e6*bowl(p))) } // a third fail
+	for _, dimensions := range []int{3, 10, 30, 48, 100, 1000} {
+		for name, loss := range map[string]func(Point) float64{"valley": valley, "rough": rough, "edge": edge, "flaky": flaky} {
 			b.Run(fmt.Sprint(name, dimensions), func(b *testing.B) {
 				const proposals = 1000
 				for b.Loop() {

@@ -78,4 +78,3 @@ func withAlgorithm(p *project.Project, algorithm string) (*project.Project, erro
 	}
 	return p.With(g, "workflow")
 }
-

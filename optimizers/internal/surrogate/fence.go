@@ -14,6 +14,7 @@ type Fence struct{ Normal, Through []float64 }
 const (
 	fenceAim    = 0.7 // how far towards the plane a climb may go
 	fenceRows   = 10  // at most, for each coordinate
+	mostRows    = 100 // in all; it bounds the cost of a proposal
 	newtonSteps = 25
 )
 
@@ -27,7 +28,7 @@ func (m *Model) Fence() *Fence {
 	rows := append(signedRows(m.failures, 1), signedRows(m.sites[:len(m.Points)], -1)...)
 	slices.SortStableFunc(rows, func(a, b []float64) int { return cmp.Compare(floats.Dot(a, a), floats.Dot(b, b)) })
 	// The more the edge curves, the fewer of the nearest points one plane can part.
-	for rows = rows[:min(len(rows), fenceRows*n)]; len(rows) > n+1 && failuresAmong(rows) >= 2; rows = rows[:len(rows)*6/10] {
+	for rows = rows[:min(len(rows), fenceRows*n, mostRows)]; len(rows) > n+1 && failuresAmong(rows) >= 2; rows = rows[:len(rows)*6/10] {
 		if plane := separate(rows); plane != nil {
 			centralize(plane, rows)
 			normal := multiply(make([]float64, n), m.Shape.Metric.Map, plane[:n])

@@ -8,7 +8,7 @@ import (
 
 const (
 	caution   = 3 // how much the odds of failure weigh against the expected improvement
-	sharpness = 4 // the power of the squared distance by which a point's say falls off
+	sharpness = 4 // the power of the squared distance by which a point's say falls off, as nearness spells out
 )
 
 // Shun gives the model the points that failed, in place of any given before.
@@ -37,7 +37,7 @@ func (m *Model) risk(at *site, p *pull) float64 {
 func nearness(at *site, others []site, p *pull, weight float64) (sum float64) {
 	for i := range others {
 		apart := max(at.norm+others[i].norm-2*floats.Dot(at.z, others[i].z), 1e-14)
-		near := math.Pow(apart, -sharpness)
+		near := 1 / ((apart * apart) * (apart * apart)) // math.Pow is far slower
 		if sum += near; p != nil {
 			slope := -2 * sharpness * weight * near / apart
 			p.own += slope
