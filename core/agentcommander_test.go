@@ -34,7 +34,7 @@ func TestScriptedLadderRunsAndItsExperimentsAreRecorded(t *testing.T) {
 		`case $name in exp1.2.1) echo 'value=oops' > strategy.py;; *) echo "value=$((value - 1))" > strategy.py;; esac; echo Done`)
 	s := p.Run()
 	equal(t, "tree", tree(s), "exp1.0.0 exp1.1.1<exp1.0.0 exp1.2.1<exp1.1.1 exp1.2.2<exp1.1.1")
-	equal(t, "counts", fmt.Sprint(s.Run.Evaluations, s.Run.Failures, s.Run.BestFitness), "3 1 48")
+	equal(t, "counts", fmt.Sprint(s.Run.Evaluations, s.Run.Failures, s.Run.BestFitness), "4 1 48")
 	equal(t, "hypothesis", s.At(2).Title, "Thoughts on exp1.1.1")
 	contains(t, p.Read("out/exp1.2.2.prompts"), "Lower the number.\nHint: go low", "[exp1.2.1]", `as {"idea": "..."}`)
 }
@@ -48,6 +48,17 @@ func TestScriptedEvaluationCannotBeFaked(t *testing.T) {
 		equal(t, name, p.Run().Run.BestFitness, 50)
 		equal(t, name+": the evaluator", p.Read("Branch1/exp1.1.1/evaluator.sh"), p.Read("Branch_example/exp_example/evaluator.sh"))
 	}
+}
+
+func TestScriptedCorrectionsCountAgainstTheBudget(t *testing.T) {
+	counting := Files{"Branch_example/exp_example/evaluator.sh": `. ./strategy.py; echo $value >> "$ROOT/out/evaluations"; echo "Best metric: $value"`}
+	p := commander(t, `"n_cycles": 9, "budget": {"evaluations": 3}, "sandbox": {"writable": ["out"]}`, `echo "value=$((value + 1))" > strategy.py; echo Done`, counting)
+	p.Run()
+	equal(t, "evaluations", len(p.Lines("out/evaluations")), 3)
+}
+
+func TestScriptsReadAnExponentWhole(t *testing.T) {
+	equal(t, "best", commander(t, `"n_cycles": 1`, `echo value=5e-05 > strategy.py; echo Done`).Run().Run.BestFitness, 5e-05)
 }
 
 var oldTree = Files{

@@ -214,3 +214,26 @@ func TestBestSurvivesALaterEditOfItsFolder(t *testing.T) {
 		equal(t, name+": its file", p.Read(s.At(s.Run.Best).Dir+"/value.txt"), "99998\n")
 	}
 }
+
+func TestLadderMayAddFilesWhereTheCandidateMay(t *testing.T) {
+	p := countdown(t, 1, "echo 5 > helper.txt; "+lower).Set("candidate.allow_new_files", true)
+	p.Run()
+	equal(t, "the new file", p.Read("Branch1/exp1.1.1/helper.txt"), "5\n")
+}
+
+func TestFailureIsTriedAgainAfterAStop(t *testing.T) {
+	picky := Files{"Branch_example/exp_example/score.sh": `read -r value < answer.txt; [ $value = 100000 ] || [ -e "$ROOT/out/mended" ] && echo "Best metric: $value"`}
+	p := countdown(t, 2, "echo 5 > value.txt", picky)
+	equal(t, "evaluations of one failing candidate", p.Run().Run.Evaluations, 1)
+	p.Write("out/mended", "")
+	equal(t, "best once mended", p.Set("n_cycles", 3).Run().Run.BestFitness, 5)
+}
+
+func TestEvaluatorMayWriteWhatTheCandidateKeeps(t *testing.T) {
+	caching := Files{"Branch_example/exp_example/cache": "100000\n"}
+	p := countdown(t, 1, lower, caching).Set("evaluator.command", "cmp -s value.txt cache || cp value.txt cache; cp cache answer.txt")
+	contains(t, p.Run().At(2).Error, "candidate.keep")
+	_, err := p.Set("candidate.keep", "cache").Try(core.Start{New: true})
+	Must(t, err)
+	equal(t, "best", p.Snapshot().Run.BestFitness, 99999)
+}

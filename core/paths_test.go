@@ -2,8 +2,11 @@ package core_test
 
 import (
 	"os"
+	"os/exec"
+	"strings"
 	"testing"
 
+	"cultivar/core"
 	. "cultivar/core/coretest"
 )
 
@@ -47,4 +50,47 @@ func TestRefusedWriteOfAnAgentIsExplained(t *testing.T) {
 	p := New(t, Countdown+`, "n_cycles": 1, "sandbox": {"writable": ["log"]}`, CountdownSeed, Files{"agent.sh": `echo x > "$ROOT/log.txt"`})
 	p.Fail()
 	contains(t, p.Read(".cultivar/logs/run-1.log"), "create it first", "refused "+p.Path("log.txt")+": this process writes only in")
+}
+
+func TestRunStopsWhenItsDataChangesButNotWhenACopiedFileDoes(t *testing.T) {
+	weighted := Files{"Branch_example/exp_example/data/weight": "1", "Branch_example/exp_example/score.sh": `echo "Best metric: $(($(cat answer.txt) * $(cat data/weight)))"`}
+	p := countdown(t, 3, `[ $name = exp1.2.1 ] && until [ -e "$ROOT/out/go" ]; do sleep 0.01; done; `+lower, weighted)
+	engine := p.Start(core.Start{})
+	Await(t, "the second edit begins", func() bool { return strings.Contains(p.Read("out/calls"), "exp1.2.1 edit") })
+	p.Write("Branch_example/exp_example/value.txt", "7\n")
+	p.Write("Branch_example/exp_example/data/weight", "-1")
+	p.Write("out/go", "")
+	run := engine.Wait().Run
+	contains(t, run.Message, "data/weight has changed during the run")
+	equal(t, "best", run.BestFitness, 99999)
+
+	p.Write("Branch_example/exp_example/value.txt", "100000\n")
+	p.Write("Branch_example/exp_example/data/weight", "1")
+	equal(t, "best once it is changed back", p.Run().Run.BestFitness, 99997)
+}
+
+func TestEvaluatorNeverScoresTheSeedInACandidatesPlace(t *testing.T) {
+	p := countdown(t, 1, lower).Set("evaluator.command", `cp "$CULTIVAR_PROJECT/Branch_example/exp_example/value.txt" answer.txt`)
+	contains(t, p.Fail(), "would never score a candidate")
+
+	p = countdown(t, 1, lower).Set("evaluator.command", "cat link > answer.txt")
+	Must(t, os.Symlink(p.Path("Branch_example/exp_example/value.txt"), p.Path("Branch_example/exp_example/link")))
+	equal(t, "best through an absolute link", p.Run().Run.BestFitness, 99999)
+}
+
+func TestHiddenFilesCannotBeReadFromGit(t *testing.T) {
+	for _, repository := range []string{".", "Branch_example/exp_example"} {
+		p := countdown(t, 1, `cp -r "$ROOT/`+repository+`/.git" "$TMPDIR"; for git in "$TMPDIR/.git" .git; do
+git --git-dir "$git" grep -h secret HEAD -- '*labels' >> "$ROOT/out/found"; done; `+lower, Files{"Branch_example/exp_example/labels": "secret"})
+		commit := exec.Command("sh", "-c", "git init -q && git add . && git -c user.name=a -c user.email=a@b commit -qm x")
+		commit.Dir = p.Path(repository)
+		Must(t, commit.Run())
+		p.Run()
+		contains(t, p.Read("out/found"), "secret")
+		p.Write("out/found", "")
+		_, err := p.Set("sandbox.hidden", []string{"labels"}).Try(core.Start{New: true})
+		Must(t, err)
+		equal(t, repository+": best", p.Snapshot().Run.BestFitness, 99999)
+		lacks(t, p.Read("out/found"), "secret")
+	}
 }

@@ -198,6 +198,9 @@ func (s *setup) begin(book *ledger.Book) error {
 		}
 		run.Spent = false
 	}
+	if s.Files != nil && !run.Crashed() { // a crash must change nothing
+		run.Pardoned = run.Experiments
+	}
 	run.Budget, run.MaxCycles = s.budget, s.maxCycles
 	book.SetState(store.Running, "")
 	graph, err := jsonfile.Marshal(s.Graph)

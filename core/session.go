@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"cultivar/agents/secret"
+	"cultivar/core/evaluate"
 	"cultivar/core/flow"
 	"cultivar/core/lab"
 	"cultivar/core/ledger"
@@ -74,6 +75,7 @@ func (s *session) withRecord(start Start, console func(Line), run func()) error 
 	if err != nil {
 		return errors.Join(err, writer.Close())
 	}
+	s.setup.CheckInputs = s.setup.watchInputs().check
 	err = inLab(s.setup.Bench, journal, console, func(l *lab.Lab) error {
 		if err := l.Ledger.Commit(s.setup.begin); err != nil {
 			return err
@@ -191,7 +193,11 @@ func (s *session) scoreBaseline() error {
 	defer cancel()
 	baseline, err := s.lab.ScoreBaseline(ctx)
 	if err == nil && baseline != nil && baseline.Result.Failed() && s.lab.Breeds() {
-		return fmt.Errorf("the baseline cannot be scored, so nothing could be compared with it: %s\nMend the evaluator or the seed, then run again", baseline.Result.Error)
+		remedy := "Mend the evaluator or the seed"
+		if baseline.Result.Cause == evaluate.CauseRejected && len(s.lab.Project.Evaluator.Stages) > 0 {
+			remedy = "Set the threshold so that the seed passes"
+		}
+		return fmt.Errorf("the baseline cannot be scored, so nothing could be compared with it: %s\n%s, then run again", baseline.Result.Error, remedy)
 	}
 	return err
 }

@@ -34,6 +34,12 @@ type Kind interface {
 	Inputs() []string
 }
 
+// Copier is a Kind whose evaluations read its Inputs again and again.
+type Copier interface {
+	// Copies reports whether they read a copy of a file, so that an edit during a run does no harm.
+	Copies(path string) bool
+}
+
 // Sampler is a Kind that can draw from its whole space, which lets a search that
 // only repeats itself move on, or learn that nothing is left.
 type Sampler interface {

@@ -17,8 +17,11 @@ type Options struct {
 	CandidateIsCode bool
 	// Seed is the folder that such candidates descend from. Code and links that
 	// it lacks are set aside while "score" runs.
-	Seed     string
-	Maximize bool
+	Seed string
+	// Originals are the seed's files that a candidate replaces. An evaluator that
+	// read them would score the seed every time, so it cannot.
+	Originals []string
+	Maximize  bool
 	// AfterCandidate, if set, is called whenever a process that could run
 	// candidate code has ended, however it ended, and so before any "score".
 	// A failed Result or an error from it becomes the job's.

@@ -56,6 +56,7 @@ func (s *step) Evaluate(ctx context.Context, job Job) (Result, error) {
 func (s *step) runCandidate(ctx context.Context, job Job) (Result, error) {
 	sealed := s.Score != ""
 	command := s.command(s.Command, job.Dir, job.Dir)
+	command.Policy.Hidden = append(command.Policy.Hidden, s.Originals...)
 	for _, name := range s.Reads {
 		command.Policy.Readable = append(command.Policy.Readable, s.project.Path(name))
 	}

@@ -85,9 +85,6 @@ func (s *Step) Refuse(port string) {
 	s.refused = true
 }
 
-// Handled reports whether the node has an error edge.
-func (s *Step) Handled() bool { return s.station.onError != nil }
-
 // Show gives the canvas the node's latest output.
 func (s *Step) Show(output string) { s.output = output }
 

@@ -89,7 +89,8 @@ func (l *Lab) rescore(ctx context.Context, e *store.Experiment) error {
 		return err
 	}
 	if result.Failed() {
-		return fmt.Errorf("%s, where the branch goes on from, no longer scores: %s", e.ID, result.Error)
+		return fmt.Errorf("%s, where the branch goes on from, no longer scores: %s\n"+
+			`Of its own files only those in "candidate.edit" are used, or with "candidate.allow_new_files" all new ones`, e.ID, result.Error)
 	}
 	l.Logger(FromEngine, e.ID).Infof("The branch goes on from here, which scores %v.", result.Fitness)
 	return l.Ledger.Do(func(book *ledger.Book) error {

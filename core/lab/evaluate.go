@@ -131,7 +131,7 @@ func (l *Lab) recallOrReserve(book *ledger.Book, job Job, memo *settled, candida
 	if err != nil {
 		return nil, false, err
 	}
-	if retry := job.Seq == book.Run.Baseline && twin != nil && twin.Status == store.StatusFailed; twin != nil && twin.Done() && !retry {
+	if twin != nil && (twin.Status == store.StatusScored || twin.Done() && job.Seq != book.Run.Baseline && twin.Seq > book.Run.Pardoned) {
 		result, err := recordedResult(book, twin)
 		if err != nil {
 			return nil, false, err
@@ -235,6 +235,8 @@ func (l *Lab) conclude(book *ledger.Book, e, parent *store.Experiment) (*store.E
 
 func (l *Lab) announce(book *ledger.Book, e *store.Experiment) {
 	switch log := l.Logger(FromEngine, e.ID); {
+	case e.Status == store.StatusFailed && e.Free && e.Cause != evaluate.CauseRejected:
+		log.Warnf("Failed before with the same files: %s", e.Error)
 	case e.Status == store.StatusFailed:
 		log.Warnf("Failed: %s", e.Error)
 	case e.Seq == book.Run.Baseline:

@@ -44,6 +44,8 @@ type Bench struct {
 	// Scratch, for a trial that leaves no trace, is the folder in the project that
 	// takes the experiments and the log.
 	Scratch string
+	// CheckInputs, if set, fails once a file that defines the score has changed.
+	CheckInputs func() error
 }
 
 // Lab is a Bench at work on one run. It is safe for concurrent use.

@@ -119,6 +119,9 @@ func (l *Lab) runEvaluator(ctx context.Context, evaluator evaluate.Evaluator, e 
 	if err == nil && result.Failed() {
 		err = l.checkDisk()
 	}
+	if err == nil && l.CheckInputs != nil {
+		err = l.CheckInputs()
+	}
 	result.Output, result.Error, result.Feedback = secret.Redact(result.Output), secret.Redact(result.Error), secret.Redact(result.Feedback)
 	return result, err
 }

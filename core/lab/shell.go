@@ -6,16 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"cultivar/agents/secret"
-	"cultivar/core/evaluate"
-	"cultivar/core/ledger"
 	"cultivar/sandbox"
-	"cultivar/sandbox/guard"
 )
 
 const (
@@ -77,55 +73,4 @@ func (l *Lab) runScript(ctx context.Context, place Place, script Script) (Output
 		output.Failure = errors.New(strings.TrimSpace(fmt.Sprintf("the command %s\n%s\n%s", exit, strings.TrimSpace(said), sandbox.Explain(said, policy))))
 	}
 	return output, err
-}
-
-// evaluateByShell runs a script that scores an experiment by itself, as in
-// AgentCommander. A candidate that alters a program in its folder, or prints a
-// second result, leaves the workflow nothing to read a score from.
-func (l *Lab) evaluateByShell(ctx context.Context, place Place, script Script) (Output, error) {
-	rules := guard.Rules{Mode: guard.Open, Logs: true}
-	watch, err := l.vault.Watch(place.Dir, rules)
-	if err != nil {
-		return Output{}, err
-	}
-	output, err := l.runScript(ctx, place, script)
-	report, guarding := watch.FinishWith(func(change guard.Change) guard.Verdict {
-		if altersProgram(change) {
-			return guard.Revert
-		}
-		return rules.Judge(change)
-	})
-	if err = cmp.Or(guarding, err); err != nil {
-		return output, err
-	}
-	refusal := conflictIn(place.Dir, output.Stdout)
-	if slices.ContainsFunc(report.Reverted, altersProgram) {
-		refusal = "programs were altered during the evaluation, and have been restored"
-	}
-	if refusal != "" {
-		output = Output{Stdout: refusal, Code: 1, Failure: errors.New(refusal)}
-		err = guard.WriteFile(place.Dir, evaluatorOutput, guard.Content{Data: []byte(refusal + "\n")})
-	}
-	return output, cmp.Or(err, l.Ledger.Do(func(book *ledger.Book) error { return l.noteReverted(book, place, report.Reverted) }))
-}
-
-const evaluatorOutput = "eval_out.txt"
-
-func altersProgram(change guard.Change) bool {
-	return change.Action != guard.Created && slices.Contains([]string{".py", ".sh", ".pbs", ".R", ".jl", ".js"}, path.Ext(change.Path))
-}
-
-// conflictIn says so if the result lines of an evaluation disagree.
-func conflictIn(dir, printed string) string {
-	parser := evaluate.NewParser()
-	if strings.Contains(printed, "Best metric") {
-		_, _ = io.WriteString(parser.Stdout, printed) // a parser takes anything
-	} else if file, err := guard.OpenFile(dir, evaluatorOutput); err == nil {
-		defer file.Close()
-		_, _ = io.Copy(parser.Stdout, file) // what cannot be read holds no result
-	}
-	if parser.Result().Cause == evaluate.CauseConflict {
-		return "the evaluation printed results that disagree, so none of them counts"
-	}
-	return ""
 }

@@ -23,8 +23,8 @@ type Book struct {
 }
 
 type cached struct {
-	seq  int32
-	done bool
+	seq    int32
+	scored bool
 }
 
 type fingerprint [16]byte
@@ -52,8 +52,8 @@ func (b *Book) remember(e *store.Experiment) {
 		return
 	}
 	key := fingerprintOf(e.Candidate)
-	if known := b.cache[key]; known.seq == 0 || e.Done() && !known.done {
-		b.cache[key] = cached{int32(e.Seq), e.Done()}
+	if known := b.cache[key]; known.seq == 0 || e.Done() && !e.Free && !known.scored {
+		b.cache[key] = cached{int32(e.Seq), e.Status == store.StatusScored}
 	}
 }
 

@@ -81,6 +81,9 @@ func runGenerate(ctx context.Context, step *flow.Step) error {
 		Mode: guard.Mode(settings.Text("file_permission_mode")), Files: lists["target_files"], AllowNew: settings.Bool("allow_new_files"),
 		NoExec: lists["no_exec_files"], LockParent: settings.Bool("lock_parent"),
 	}
+	if files := step.Lab.Files; files != nil && request.Rules.Mode == guard.Whitelist && strings.Contains(strings.Join(settings.List("target_files"), ""), "edit_files") {
+		request.Rules.AllowNew = request.Rules.AllowNew || files.Rules().AllowNew // it edits whatever a candidate is
+	}
 	request.Images, request.NeedEdit = lists["images"], settings.Bool("require_edit")
 	request.Schema = []byte(strings.TrimSpace(settings.Text("schema")))
 	if mode, from := settings.Text("session_mode"), settings.Text("session_id_input"); mode != "new" && from != "" {

@@ -54,7 +54,7 @@ func runParallel(ctx context.Context, step *flow.Step) error {
 				old, was := before[name]
 				return was && reflect.DeepEqual(old, value)
 			})
-			if results[index] = after; ledger.IsSpent(err) || step.Handled() && ledger.Recoverable(err) && ctx.Err() == nil {
+			if results[index] = after; ledger.IsSpent(err) || step.HandlesErrors() && ledger.Recoverable(err) && ctx.Err() == nil {
 				ended[index], err = err, nil // the others finish what they have begun
 			}
 			return err

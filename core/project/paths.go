@@ -1,8 +1,6 @@
 package project
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -22,28 +20,6 @@ func (p *Project) SeedFolder() string {
 		return p.Path("Branch_example/exp_example")
 	}
 	return p.Path(candidate.Seed)
-}
-
-// findHidden follows the hidden names that were written as the evaluator sees them, from the seed.
-func (p *Project) findHidden() {
-	for i, name := range p.Sandbox.Hidden {
-		if inSeed := filepath.Join(p.SeedFolder(), name); filepath.IsLocal(name) && !paths.Exists(p.Path(name)) && paths.Exists(inSeed) {
-			p.Sandbox.Hidden[i] = inSeed
-		}
-	}
-}
-
-// CheckHidden refuses a name in the project that hides nothing: a slip in it would
-// leave the answers readable. Paths elsewhere may exist only on some machines.
-func (p *Project) CheckHidden() error {
-	var problems []error
-	for i, name := range p.Sandbox.Hidden {
-		if path := p.Path(name); strings.HasPrefix(path, p.Root+"/") && !paths.Exists(path) {
-			problems = append(problems, p.Problem(fmt.Sprintf("sandbox.hidden[%d]", i),
-				"there is no %s, so nothing would be hidden; name a file or folder that exists, without wildcards", path))
-		}
-	}
-	return errors.Join(problems...)
 }
 
 // Script is a file that a shell command runs.

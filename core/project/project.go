@@ -24,6 +24,8 @@ type Project struct {
 	File string // the config file, absolute
 	Root string // the project's folder, absolute and free of links
 	Raw  []byte // the file's JSON, unknown fields included
+	// HiddenRepositories are the .git folders that track a hidden path, and so are hidden too.
+	HiddenRepositories []string
 }
 
 // Load reads the project at a folder or a config file.
@@ -164,5 +166,6 @@ func (p *Project) Policy(writable ...string) sandbox.Policy {
 	for _, name := range p.Sandbox.Hidden {
 		policy.Hidden = append(policy.Hidden, p.Path(name))
 	}
+	policy.Hidden = append(policy.Hidden, p.HiddenRepositories...)
 	return policy
 }

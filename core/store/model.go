@@ -68,6 +68,8 @@ type Run struct {
 	Best        int     `json:"best"` // an experiment's Seq, or 0
 	BestFitness float64 `json:"best_fitness"`
 	Baseline    int     `json:"baseline"`
+	// Pardoned is the last experiment whose failure may have been mended while the run was stopped.
+	Pardoned int `json:"pardoned,omitempty"`
 	// Noise is the standard deviation of one score, or 0 if repeats agree.
 	Noise float64 `json:"noise,omitempty"`
 	// NoisePairs counts the pairs of scores that Noise was estimated from.
@@ -137,6 +139,8 @@ type Experiment struct {
 	Origin *Origin `json:"origin,omitempty"`
 	// Free marks one that cost no evaluation: it was rejected first, or came from the cache.
 	Free bool `json:"free,omitempty"`
+	// Scripted marks one that a shell node has evaluated.
+	Scripted bool `json:"scripted,omitempty"`
 	// Reserved is true while it holds an evaluation of the budget that has not ended.
 	Reserved bool `json:"reserved,omitempty"`
 

@@ -103,5 +103,10 @@ func (r *Reader) settle(run *Run, controlledBefore bool) {
 }
 
 func (r *Run) interrupt() {
-	r.State, r.Message = Stopped, "It was interrupted, and can be resumed."
+	r.State, r.Message = Stopped, interrupted
 }
+
+const interrupted = "It was interrupted, and can be resumed."
+
+// Crashed reports whether the run's controller died while it was going.
+func (r Run) Crashed() bool { return r.Message == interrupted }

@@ -7,7 +7,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 	"sync"
+
+	"cultivar/sandbox/paths"
 
 	"golang.org/x/sys/unix"
 )
@@ -38,6 +41,8 @@ func (l Layout) placed(t tree, source, target string) tree {
 		switch inside := path.Join(path.Dir(name), e.Target); {
 		case e.isLink() && !path.IsAbs(e.Target) && !filepath.IsLocal(inside):
 			link(name, filepath.Join(source, inside))
+		case e.isLink() && paths.Within(e.Target, source): // or the copy would lead back into the original
+			link(name, target+strings.TrimPrefix(e.Target, source))
 		case e.isLink():
 			copied[name] = e
 		case e.isFile() || e.isFolder():

@@ -32,7 +32,7 @@ func TestConformHoldsACopyToTheOriginal(t *testing.T) {
 	l.must(Clone(l.folder, l.folder+"2", Layout{}))
 	l.sh("echo later > big.bin; cd ../exp2; rm big.bin history.json; echo x | tee strategy.py new")
 	result, err := original.Conform(l.folder+"2", Patterns{HistoryFile}.Match, onlyStrategy.Judge)
-	if paths(result.Changed) != "strategy.py" || paths(result.Reverted) != "big.bin new" || err != nil {
+	if pathsOf(result.Changed) != "strategy.py" || pathsOf(result.Reverted) != "big.bin new" || err != nil {
 		t.Errorf("got %+v, %v", result, err)
 	}
 	l.sh("head -c 100000 /dev/zero | cmp - ../exp2/big.bin")

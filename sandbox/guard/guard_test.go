@@ -95,7 +95,7 @@ func (l *lab) expect(want map[string]string, except ...string) {
 	}
 }
 
-func paths(changes []Change) string {
+func pathsOf(changes []Change) string {
 	var names []string
 	for _, change := range changes {
 		names = append(names, change.Path)
@@ -146,7 +146,7 @@ func TestForbiddenChangesAreReverted(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			l := newLab(t, t.TempDir())
 			before := l.state()
-			if result := l.call(c.rules, c.script); paths(result.Reverted) != c.reverted || len(result.Changed) > 0 {
+			if result := l.call(c.rules, c.script); pathsOf(result.Reverted) != c.reverted || len(result.Changed) > 0 {
 				t.Errorf("got %+v, want %s reverted", result, c.reverted)
 			}
 			l.expect(before)
@@ -168,7 +168,7 @@ func TestAllowedChangesStay(t *testing.T) {
 	} {
 		l := newLab(t, t.TempDir())
 		before := l.state()
-		if result := l.call(c.rules, c.script); paths(result.Changed) != c.changed {
+		if result := l.call(c.rules, c.script); pathsOf(result.Changed) != c.changed {
 			t.Errorf("%s: got %+v", c.script, result)
 		}
 		l.expect(before, c.changed, c.folders)

@@ -41,7 +41,7 @@ func TestRecoverRollsBackInAMovedProject(t *testing.T) {
 	l.root += "2"
 	l.folder, l.vault = filepath.Join(l.root, "Branch1/exp"), New(filepath.Join(l.root, ".cultivar"))
 	recovered, err := l.vault.Recover()
-	if err != nil || len(recovered) != 1 || paths(recovered[0].Reverted) != ".envrc big.bin strategy.py" {
+	if err != nil || len(recovered) != 1 || pathsOf(recovered[0].Reverted) != ".envrc big.bin strategy.py" {
 		t.Errorf("got %+v, %v", recovered, err)
 	}
 	l.expect(before)
@@ -61,7 +61,7 @@ func TestRecoverLeavesLiveWatchesAlone(t *testing.T) {
 		_, err := vault.Recover()
 		l.must(err)
 	}
-	if result, err := w.Finish(); paths(result.Changed) != "new" || err != nil {
+	if result, err := w.Finish(); pathsOf(result.Changed) != "new" || err != nil {
 		t.Errorf("got %+v, %v", result, err)
 	}
 	l.must(l.vault.Close())

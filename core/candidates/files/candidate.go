@@ -97,7 +97,7 @@ func readFiles(dir string, listed []guard.File, wanted func(name string) bool) (
 			continue
 		}
 		if room -= file.Size; room < 0 || len(found) >= maxCandidateFiles {
-			return nil, errTooLarge
+			return nil, fmt.Errorf(`%w, at %s; leave outputs out of "candidate.edit", as with "!**/*.pt"`, errTooLarge, file.Path)
 		}
 		data, err := readFile(dir, file)
 		if err != nil {

@@ -6,16 +6,18 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"cultivar/core/evaluate"
 	"cultivar/sandbox/guard"
+	"cultivar/sandbox/paths"
 )
 
 // Configure completes the options of an evaluator that Evaluate will be given.
 func (k *Kind) Configure(options evaluate.Options) evaluate.Options {
-	options.CandidateIsCode, options.Seed = true, k.seed
+	options.CandidateIsCode, options.Seed, options.Originals = true, k.seed, k.originals()
 	options.AfterCandidate = func(job evaluate.Job) (evaluate.Result, error) {
 		running, ok := k.running.Load(job.Dir)
 		if !ok {
@@ -37,6 +39,19 @@ func (k *Kind) Configure(options evaluate.Options) evaluate.Options {
 		})
 	}
 	return options
+}
+
+// originals lists the seed's editable files, and Python's compiled copies of them.
+func (k *Kind) originals() (files []string) {
+	const most = 200 // each costs rules in the sandbox, and any one of them gives the mistake away
+	names := sortedNames(k.editable)
+	for _, name := range names[:min(len(names), most)] {
+		files = append(files, filepath.Join(k.seed, name))
+		if cache := filepath.Join(k.seed, path.Dir(name), "__pycache__"); !slices.Contains(files, cache) && paths.Exists(cache) {
+			files = append(files, cache)
+		}
+	}
+	return files
 }
 
 // Evaluate prepares the job's folder and scores it under guard. A candidate that alters
@@ -84,8 +99,8 @@ func (e *evaluation) run(ctx context.Context, evaluator evaluate.Evaluator, job 
 	report, err := e.watch.FinishWith(e.judge)
 	if verdict := e.review(report); verdict.Failed() {
 		result = evaluate.Result{Cause: verdict.Cause, Error: verdict.Error, Output: result.Output, Duration: result.Duration, Unsealed: result.Unsealed}
-	} else if result.Failed() && !e.isBaseline {
-		result.Error += e.missedOutput(result)
+	} else if result.Failed() {
+		result.Error = e.explain(result.Error, report)
 	}
 	return result, errors.Join(err, e.remember(job.Dir, report))
 }
@@ -112,7 +127,7 @@ func (e *evaluation) judge(change guard.Change) guard.Verdict {
 // isExpected reports whether the baseline's evaluation does the same.
 func (e *evaluation) isExpected(change guard.Change) bool {
 	learned := e.outputs[change.Path]
-	return change.Action != guard.Replaced && (e.isBaseline || learned == guard.Edited || learned == change.Action)
+	return change.Action != guard.Replaced && (e.isBaseline || e.options.Keep.Match(change.Path) || learned == guard.Edited || learned == change.Action)
 }
 
 // isInnocent reports whether a change that had to be undone is no fault of the candidate.
@@ -135,7 +150,8 @@ func (e *evaluation) review(report guard.Report) evaluate.Result {
 	if len(tampered) == 0 {
 		return evaluate.Result{}
 	}
-	return evaluate.Result{Cause: evaluate.CauseTampered, Error: "protected files were altered during the evaluation, and have been restored: " + guard.Describe(tampered)}
+	return evaluate.Result{Cause: evaluate.CauseTampered, Error: "protected files were altered during the evaluation, and have been restored: " + guard.Describe(tampered) +
+		`. If the evaluator itself writes them, list them in "candidate.keep"`}
 }
 
 // remember notes the outputs that the next Prepare or Clone could not tell from other files.
@@ -158,12 +174,20 @@ func (e *evaluation) remember(dir string, report guard.Report) error {
 	return e.noteLeftovers(dir, leftovers)
 }
 
-// missedOutput explains a failure that may come from the removal of a stale output.
-func (e *evaluation) missedOutput(result evaluate.Result) string {
+// explain adds to a failure how the app's handling of files may have caused it.
+func (e *evaluation) explain(failure string, report guard.Report) string {
+	if slices.ContainsFunc(e.originals(), func(file string) bool { return strings.Contains(failure, file) }) {
+		failure, _, _ = strings.Cut(failure, "\nThe sandbox hides")
+		return failure + "\nThe evaluator reads the seed's copy of that file, and would never score a candidate. Have it use the one in its " +
+			"working folder: undo any \"pip install -e\" of the seed, and avoid absolute paths."
+	}
+	if strings.Contains(failure, guard.HistoryFile) && slices.ContainsFunc(report.Reverted, func(c guard.Change) bool { return c.Path == guard.HistoryFile }) {
+		return failure + "\n" + guard.HistoryFile + " is the app's own file; have the evaluator use another name."
+	}
 	for _, name := range e.staleOutputs(e.seed) {
-		if strings.Contains(result.Error, path.Base(name)) {
-			return fmt.Sprintf("\nThe seed's %s was removed first, because the evaluator writes it. If the evaluator also needs to read it, list it in candidate.keep.", name)
+		if !e.isBaseline && strings.Contains(failure, path.Base(name)) {
+			return failure + fmt.Sprintf("\nThe seed's %s was removed first, because the evaluator writes it. If the evaluator also needs to read it, list it in candidate.keep.", name)
 		}
 	}
-	return ""
+	return failure
 }

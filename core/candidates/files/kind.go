@@ -134,11 +134,19 @@ func (k *Kind) Inputs() []string {
 	return slices.Compact(inputs)
 }
 
+// Copies reports whether a file is part of the pinned seed.
+func (k *Kind) Copies(path string) bool {
+	name, _ := paths.Relative(k.seed, path)
+	return k.inSeed[name]
+}
+
 // linkedInputs leaves out what processes may write, and hidden paths outside the
 // project, which are someone's secrets rather than the task's data.
 func (k *Kind) linkedInputs() (roots []string) {
 	for _, target := range k.layout.Shared {
-		roots = append(roots, target)
+		if !isIncidental(filepath.Base(target)) {
+			roots = append(roots, target)
+		}
 	}
 	for _, name := range k.project.Sandbox.Hidden {
 		if paths.Within(k.project.Path(name), k.project.Root) {

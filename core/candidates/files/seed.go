@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"os"
@@ -59,7 +60,7 @@ func (k *Kind) findShared() error {
 		names = []string{"data"}
 	}
 	seed := paths.Real(k.seed)
-	for _, hidden := range k.project.Sandbox.Hidden {
+	for _, hidden := range slices.Concat(k.project.Sandbox.Hidden, k.project.HiddenRepositories) {
 		hidden = k.project.Path(hidden)
 		if name, inside := paths.Relative(seed, filepath.Join(paths.Real(filepath.Dir(hidden)), filepath.Base(hidden))); inside && name != "." {
 			names = append(names, name)
@@ -95,7 +96,7 @@ func (k *Kind) checkEditable() error {
 	for _, name := range k.options.Edit {
 		info, err := os.Lstat(filepath.Join(k.seed, name))
 		if err == nil && (k.isShared(path.Clean(name)) || !info.IsDir() && !k.editable.has(path.Clean(name))) && k.options.Edit.Match(path.Clean(name)) {
-			return k.project.Problem("candidate.edit", "%s cannot be edited: it is a link, a shared or hidden path, or a name that the app protects; put an ordinary file in its place", name)
+			return k.project.Problem("candidate.edit", `%s cannot be edited: it is a link, a name that the app protects, hidden, or in "candidate.shared", which is ["data"] unless you set it`, name)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(k.editable)) {
@@ -113,7 +114,9 @@ func (k *Kind) checkEditable() error {
 func (k *Kind) scoresWith(name string) bool {
 	e := k.project.Evaluator
 	command := e.Score
-	if command == "" && scorerName.MatchString(path.Base(name)) {
+	// Unless it is all that may be edited, a program that prints the result is taken to be the evaluator.
+	prints := len(k.editable) > 1 && bytes.Contains(k.editable[name].Data, []byte("Best metric"))
+	if command == "" && (prints || scorerName.MatchString(path.Base(name))) {
 		command = e.Command
 	}
 	return slices.ContainsFunc(strings.Fields(command), func(word string) bool { return path.Clean(strings.Trim(word, `"';`)) == name })

@@ -149,3 +149,9 @@ func resolve(p *project.Project, names []string) (real []string) {
 	}
 	return real
 }
+
+// Copies reports whether experiments get a file as it was when the run began or resumed.
+func (k *kind) Copies(path string) bool {
+	entries, _ := k.entries() // Write reports the error
+	return k.project.Evaluator.Worker == "" && slices.ContainsFunc(entries, func(e entry) bool { return e.mode.IsRegular() && k.project.Path(e.name) == path })
+}

@@ -1,0 +1,122 @@
+package lab
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cultivar/core/evaluate"
+	"cultivar/core/ledger"
+	"cultivar/core/store"
+	"cultivar/sandbox/guard"
+)
+
+// evaluateByShell runs a script that scores an experiment by itself, as in
+// AgentCommander. A candidate that alters a program in its folder, or prints a
+// second result, leaves the workflow nothing to read a score from.
+func (l *Lab) evaluateByShell(ctx context.Context, place Place, script Script) (Output, error) {
+	if err := l.Ledger.Commit(func(book *ledger.Book) error { return chargeShell(book, place) }); err != nil {
+		return Output{}, err
+	}
+	rules := guard.Rules{Mode: guard.Open, Logs: true}
+	watch, err := l.vault.Watch(place.Dir, rules)
+	if err != nil {
+		return Output{}, err
+	}
+	output, err := l.runScript(ctx, place, script)
+	report, guarding := watch.FinishWith(func(change guard.Change) guard.Verdict {
+		if altersProgram(change) {
+			return guard.Revert
+		}
+		return rules.Judge(change)
+	})
+	if err = cmp.Or(guarding, err); err != nil {
+		return output, err
+	}
+	refusal := conflictIn(place.Dir, output.Stdout)
+	if slices.ContainsFunc(report.Reverted, altersProgram) {
+		refusal = "programs were altered during the evaluation, and have been restored"
+	}
+	if refusal != "" {
+		output = Output{Stdout: refusal, Code: 1, Failure: errors.New(refusal)}
+		err = guard.WriteFile(place.Dir, evaluatorOutput, guard.Content{Data: []byte(refusal + "\n")})
+	} else {
+		output.Stdout, err = spellOut(output.Stdout), spellOutFile(place.Dir)
+	}
+	return output, cmp.Or(err, l.Ledger.Do(func(book *ledger.Book) error { return l.noteReverted(book, place, report.Reverted) }))
+}
+
+// chargeShell counts a script's further evaluations of an experiment. The first is
+// charged when its history gives a score.
+func chargeShell(book *ledger.Book, place Place) error {
+	if found, err := book.Load(place.Key+"charged", new(bool)); found || err != nil {
+		return err
+	}
+	e, err := book.Get(place.Seq)
+	if err != nil {
+		return err
+	}
+	if e.Scripted {
+		if err := book.Affordable(); err != nil {
+			return err
+		}
+		book.Run.Evaluations++
+	}
+	_, err = book.Update(e.Seq, func(e *store.Experiment) { e.Scripted = true })
+	return cmp.Or(err, book.Save(place.Key+"charged", true))
+}
+
+var exponentResult = regexp.MustCompile(`(Best metric:\s*)([-+]?[\d.]+[eE][-+]?\d+)`)
+
+// spellOut writes results without an exponent, where AgentCommander's graphs stop reading.
+func spellOut(text string) string {
+	return exponentResult.ReplaceAllStringFunc(text, func(line string) string {
+		parts := exponentResult.FindStringSubmatch(line)
+		if number, err := strconv.ParseFloat(parts[2], 64); err == nil {
+			return parts[1] + strconv.FormatFloat(number, 'f', -1, 64)
+		}
+		return parts[1] + "inf"
+	})
+}
+
+func spellOutFile(dir string) error {
+	file, err := guard.OpenFile(dir, evaluatorOutput)
+	if err != nil {
+		return nil //nolint:nilerr // the graph reads the output instead
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, longestRespelt))
+	if err != nil || len(text) == longestRespelt || !exponentResult.Match(text) {
+		return err
+	}
+	return guard.WriteFile(dir, evaluatorOutput, guard.Content{Data: []byte(spellOut(string(text)))})
+}
+
+const longestRespelt = 64 << 20
+
+const evaluatorOutput = "eval_out.txt"
+
+func altersProgram(change guard.Change) bool {
+	return change.Action != guard.Created && slices.Contains([]string{".py", ".sh", ".pbs", ".R", ".jl", ".js"}, path.Ext(change.Path))
+}
+
+// conflictIn says so if the result lines of an evaluation disagree.
+func conflictIn(dir, printed string) string {
+	parser := evaluate.NewParser()
+	if strings.Contains(printed, "Best metric") {
+		_, _ = io.WriteString(parser.Stdout, printed) // a parser takes anything
+	} else if file, err := guard.OpenFile(dir, evaluatorOutput); err == nil {
+		defer file.Close()
+		_, _ = io.Copy(parser.Stdout, file) // what cannot be read holds no result
+	}
+	if parser.Result().Cause == evaluate.CauseConflict {
+		return "the evaluation printed results that disagree, so none of them counts"
+	}
+	return ""
+}
