@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"cultivar/core/candidates"
+	"cultivar/sandbox/paths"
 )
 
 // inputDutyCycle bounds the share of a run's time that goes to looking at its inputs.
@@ -35,13 +36,17 @@ func stampOf(path string) fileStamp {
 	return fileStamp{info.Size(), info.ModTime().UnixNano()}
 }
 
-// watchInputs needs the setup's identity.
+// watchInputs needs the setup's identity. It leaves out what the evaluator itself could write.
 func (s *setup) watchInputs() *inputWatch {
 	w := &inputWatch{}
 	copier, copies := s.Kind.(candidates.Copier)
+	policy := s.Project.Policy()
+	if !copies || policy.Off {
+		return w
+	}
 	for part, digest := range s.identity {
 		name, isFile := strings.CutPrefix(part, filePrefix)
-		if path := s.Project.Path(name); isFile && copies && !copier.Copies(path) {
+		if path := s.Project.Path(name); isFile && !copier.Copies(path) && !paths.Within(path, policy.Writable...) {
 			w.files = append(w.files, watchedInput{name, path, digest, stampOf(path)})
 		}
 	}

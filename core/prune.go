@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"cultivar/core/candidates/files"
+	"cultivar/core/candidates/params"
 	"cultivar/core/ladder"
 	"cultivar/core/project"
 	"cultivar/core/store"
@@ -67,7 +68,7 @@ func pruneFolder(p *project.Project, e *store.Experiment, rule Pruning, deleted 
 	defer folder.Close()
 	own := files.Digests(e.Candidate)
 	return fs.WalkDir(folder.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() || own[name] != "" || name == ladder.HistoryName {
+		if err != nil || !entry.Type().IsRegular() || own[name] != "" || name == ladder.HistoryName || name == params.FileName {
 			return err
 		}
 		info, err := entry.Info()

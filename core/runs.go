@@ -115,7 +115,7 @@ func (s *setup) resumable(r record, start Start) (*store.Run, []string, error) {
 			`run %d cannot go on, because what defines its scores has changed: %s; change that back, or start a new run with "--new"`, run.ID, list(decisive))}
 	case run.State == store.Failed && barren && run.Spent:
 		return nil, nil, nil // the cause may be outside the project, and gone
-	case run.State == store.Finished && !(run.Spent && s.raises(*run)):
+	case run.State == store.Finished && !(run.Spent && s.raises(*run)) && !run.HoldoutFailed():
 		return run, nil, ErrFinished
 	}
 	return run, harmless, flow.CheckResume(s.Graph, func(name string) ([]byte, error) { return r.SavedCheckpoint(run.ID, name) })

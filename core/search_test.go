@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -191,4 +193,40 @@ func TestSearchThatFailsGivesItsEvaluationsBack(t *testing.T) {
 	failing := Graph("start>fail>end", `fail run_shell {"command": "false"}`)
 	p := bowl(t, Graph("start>first>end first>second:error second>end", `first evolve {"algorithm": "random", "sub_graph": `+failing+`}`, "second evolve"), 8, 2)
 	equal(t, "evaluations", p.Run().Run.Evaluations, 8)
+}
+
+func TestLoweredBudgetHolds(t *testing.T) {
+	p := New(t, Plane+`, "workflow": "builtin:ga", "budget": {"evaluations": 40},
+		"evaluator": {"command": "[ ${PWD##*/} = exp3 ] && [ ! -e \"$ROOT/out/go\" ] && sleep 600; sh bowl.sh"}`, Bowl)
+	engine := p.Start(core.Start{})
+	Await(t, "two are scored", func() bool { return (<-engine.Statuses()).Run.Evaluations >= 2 })
+	engine.Close()
+	p.Write("out/go", "")
+	equal(t, "evaluations", p.Set("budget.evaluations", 4).Run().Run.Evaluations, 4)
+	equal(t, "evaluations once it is raised again", p.Set("budget.evaluations", 25).Run().Run.Evaluations, 25)
+	equal(t, "runs of the evaluator", len(p.Lines("out/evaluations")), 25)
+}
+
+func TestRunStopsWhenItsProjectIsMoved(t *testing.T) {
+	p := New(t, Plane+`, "workflow": "builtin:random", "budget": {"minutes": 10}, "evaluator": {"builtin": "sphere"}`)
+	engine := p.Start(core.Start{})
+	moved := filepath.Join(t.TempDir(), "moved")
+	Must(t, os.Rename(p.Root, moved))
+	contains(t, engine.Wait().Run.Message, "has been moved or deleted during the run")
+	Must(t, os.Rename(moved, p.Root))
+	equal(t, "the run that goes on", p.Set("budget.minutes", 0.005).Run().Run.ID, 1)
+}
+
+func TestFailedHoldoutIsTriedAgain(t *testing.T) {
+	p := New(t, Plane+`, "budget": {"evaluations": 2}, "evaluator": {"command": "sh bowl.sh", "holdout": {"command": "cat \"$ROOT/out/holdout\""}}`, Bowl)
+	equal(t, "it fails", p.Run().Run.HoldoutFailed(), true)
+	p.Write("out/holdout", "Best metric: 7\n")
+	equal(t, "once mended", p.Run().Run.Holdout.Fitness, 7)
+	equal(t, "evaluations", len(p.Lines("out/evaluations")), 2)
+}
+
+func TestNoiseIsMeasuredEvenIfTheBaselinesRepeatFails(t *testing.T) {
+	p := New(t, `"candidate": {"kind": "params", "space": {"x": {"min": 0, "max": 1, "default": 0}}}, "budget": {"evaluations": 3},
+		"evaluator": {"command": "echo >> \"$ROOT/out/n\"; n=$(wc -l < \"$ROOT/out/n\"); [ $n != 2 ] && echo Best metric: $((100 - n))"}`)
+	equal(t, "noise", p.Run().Run.Noise > 0, true)
 }

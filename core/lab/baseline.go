@@ -117,10 +117,10 @@ func (l *Lab) scoreCopy(ctx context.Context, e *store.Experiment) (result evalua
 }
 
 // ScoreHoldout has the holdout evaluator, if there is one, score the best
-// experiment, unless it already has.
+// experiment, unless it already has. One that failed may have been mended.
 func (l *Lab) ScoreHoldout(ctx context.Context) error {
 	best, err := ledger.Read(l.Ledger, func(book *ledger.Book) (*store.Experiment, error) {
-		if book.Run.HoldoutOf == book.Run.Best {
+		if book.Run.HoldoutOf == book.Run.Best && !book.Run.HoldoutFailed() {
 			return nil, nil
 		}
 		return book.Best(), nil

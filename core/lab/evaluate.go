@@ -141,12 +141,13 @@ func (l *Lab) recallOrReserve(book *ledger.Book, job Job, memo *settled, candida
 		e, err = l.settle(book, job, memo, store.FromCache, result, candidate)
 		return e, true, err
 	}
-	if e, err = book.Get(job.Seq); err != nil || e.Reserved && string(e.Candidate) == string(candidate) {
-		return e, false, cmp.Or(err, book.TimeSpent())
+	if e, err = book.Get(job.Seq); err != nil {
+		return nil, false, err
 	}
+	recorded := e.Reserved && string(e.Candidate) == string(candidate)
 	if job.Seq != book.Run.Baseline {
-		if err := book.Reserve(e); err != nil {
-			return nil, false, err
+		if err := book.Reserve(e); err != nil || recorded {
+			return e, false, cmp.Or(err, book.TimeSpent())
 		}
 	}
 	e.Status, e.Candidate, e.Improved = store.StatusPending, candidate, false
@@ -194,7 +195,9 @@ func (l *Lab) settle(book *ledger.Book, job Job, memo *settled, purpose store.Pu
 		// A lead that may be noise does not count until it is confirmed.
 		e.Unconfirmed = book.Run.Noise > 0 && bar != nil && bar.Status == store.StatusScored && book.Better(e, bar)
 		e.Improved = !e.Unconfirmed && parent != nil && book.Better(e, parent)
-		probing := e.Seq == book.Run.Baseline && book.Run.NoisePairs == 0 && !result.Failed() && l.mayBeNoisy()
+		// Noise is measured on the baseline or, if that failed, on the next lead.
+		leads := book.Run.Baseline != 0 && purpose != store.FromCache && (bar == nil || book.Better(e, bar))
+		probing := (e.Seq == book.Run.Baseline || leads) && book.Run.NoisePairs == 0 && !result.Failed() && l.mayBeNoisy()
 		memo.Repeat = e.Unconfirmed && !memo.doubted || probing
 	})
 	if err != nil {

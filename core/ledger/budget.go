@@ -91,12 +91,13 @@ func (b *Book) Affordable() error {
 // Reserve promises an experiment one evaluation, unless it holds one already. The
 // promise is saved with the experiment, so a crash neither strands nor repeats it.
 func (b *Book) Reserve(e *store.Experiment) error {
-	if e.Reserved {
+	if limit := b.Run.Budget.Evaluations; e.Reserved && (limit == 0 || e.Evaluation <= limit) { // the limit may have been lowered
 		return nil
 	}
 	if err := b.Affordable(); err != nil {
 		return err
 	}
+	b.release(e)
 	b.reserved++
 	e.Reserved, e.Evaluation = true, b.Run.Evaluations+b.reserved
 	return nil

@@ -139,12 +139,20 @@ func (l *Ledger) tick() {
 	if spent := l.book.TimeSpent(); spent != nil {
 		l.timeUp(spent)
 	}
-	if l.failure != nil || l.book.Dirty() || l.book.Run.State == store.Running && time.Since(l.lastCommit) > heartbeatInterval {
+	if l.failure != nil || l.book.Dirty() || l.book.Run.State == store.Running && time.Since(l.lastCommit) > l.heartbeat() {
 		l.commit()
 	}
 	l.book.Now()
 	l.publish()
 	l.ticker.Reset(commitInterval)
+}
+
+// heartbeat is shorter where a crash would otherwise forget much of a budget of minutes.
+func (l *Ledger) heartbeat() time.Duration {
+	if minutes := l.book.Run.Budget.Minutes; minutes > 0 {
+		return time.Duration(min(float64(heartbeatInterval), minutes*float64(time.Minute)/100))
+	}
+	return heartbeatInterval
 }
 
 // commit wakes those who wait for it, also when it fails.

@@ -95,6 +95,8 @@ func (p *Project) validateEvaluator() error {
 		return p.Problem("evaluator", `give only one of "command", "worker" and "builtin"`)
 	case e.Score != "" && e.Command == "":
 		return p.Problem("evaluator.score", `needs a "command" that runs the candidate first`)
+	case e.Builtin != "" && len(e.Stages) > 0:
+		return p.Problem("evaluator.stages", `cannot come before a "builtin"; remove them, or use a "command"`)
 	case e.Holdout != nil && e.Holdout.Command == "":
 		return p.Problem("evaluator.holdout", `needs a "command"`)
 	}

@@ -19,7 +19,7 @@ func acquire(root string) (*flock.Flock, error) {
 	// A reader that asks whether the lock is held takes it for an instant.
 	ctx, cancel := context.WithTimeout(context.Background(), 500*time.Millisecond)
 	defer cancel()
-	lock := flock.New(lockPath(root))
+	lock := flock.New(lockPath(root), flock.SetPermissions(0o644))
 	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
 		return nil, ErrLocked
 	} else if err != nil {

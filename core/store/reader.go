@@ -108,5 +108,8 @@ func (r *Run) interrupt() {
 
 const interrupted = "It was interrupted, and can be resumed."
 
+// HoldoutFailed reports whether the holdout evaluator gave no score.
+func (r Run) HoldoutFailed() bool { return r.Holdout != nil && r.Holdout.Failed() }
+
 // Crashed reports whether the run's controller died while it was going.
 func (r Run) Crashed() bool { return r.Message == interrupted }

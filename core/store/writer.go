@@ -18,6 +18,7 @@ type Writer struct {
 	db         *sql.DB
 	conn       *sql.Conn
 	lock       *flock.Flock
+	file       os.FileInfo // the record, as it was opened
 	statements map[string]*sql.Stmt
 	open       bool // a transaction has begun
 }
@@ -56,6 +57,9 @@ func (w *Writer) connect() (err error) {
 		if _, err := w.db.Exec(fmt.Sprintf("BEGIN; %s PRAGMA user_version = %d; COMMIT", schema, Format)); err != nil {
 			return explain(w.root, err)
 		}
+	}
+	if w.file, err = os.Stat(recordPath(w.root)); err != nil {
+		return err
 	}
 	w.conn, err = w.db.Conn(context.Background())
 	return explain(w.root, err)
@@ -139,6 +143,12 @@ func (w *Writer) write(query string, args ...any) error {
 
 func (w *Writer) commit() error {
 	err := w.run("COMMIT")
-	w.open = err != nil
-	return err
+	if w.open = err != nil; err != nil {
+		return err
+	}
+	// SQLite goes on writing to a file that has lost its name.
+	if now, err := os.Stat(recordPath(w.root)); err != nil || !os.SameFile(now, w.file) {
+		return fmt.Errorf("%s has been moved or deleted during the run; if the project was moved, run it again where it now is", recordPath(w.root))
+	}
+	return nil
 }

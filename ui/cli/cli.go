@@ -46,7 +46,7 @@ type commands struct {
 	Compare compareCommand `cmd:"" help:"Run several searches at equal budget over several seeds."`
 	Chat    chatCommand    `cmd:"" help:"Reopen an experiment's conversation with its agent."`
 	Verify  verifyCommand  `cmd:"" help:"Check a project's record and stored files."`
-	Prune   pruneCommand   `cmd:"" help:"Delete the large outputs of old experiments. Scores, lineage and code stay."`
+	Prune   pruneCommand   `cmd:"" help:"Delete the large outputs of old experiments. Scores, lineage and candidates stay."`
 	Doctor  doctorCommand  `cmd:"" help:"Show the agents, Python, sandbox and terminal found on this machine."`
 
 	Completion completionCommand `cmd:"" help:"Print a completion script for a shell."`

@@ -47,6 +47,8 @@ func (k compareCommand) Run(c *console) error {
 			return err
 		case status.Run.State == store.Stopped:
 			return errors.New("the comparison was stopped; run the same command to go on")
+		case status.Run.Spent && status.Run.Best == 0: // to score nothing is a result too
+			c.warn("%s", status.Run.Message)
 		case status.Err != nil:
 			return errors.New(status.Run.Message)
 		}

@@ -5,13 +5,16 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/sirupsen/logrus"
 
 	"cultivar/core"
 	"cultivar/core/lab"
 	"cultivar/core/project"
+	"cultivar/core/store"
 )
 
 type runCommand struct {
@@ -36,8 +39,11 @@ func (r runCommand) Run(c *console) error {
 	} else if err != nil {
 		return err
 	}
-	if err := c.summarize(p, status.Run.ID, status.Err == nil); status.Err == nil {
-		return err
+	if status.Err == nil {
+		return c.summarize(p, status.Run.ID, true)
+	}
+	if store.Exists(p.Root) {
+		_ = c.summarize(p, status.Run.ID, false) // the run's own failure says more
 	}
 	// Whatever its cause, a run that has begun and failed is not bad input.
 	return errors.New(status.Run.Message)
@@ -55,6 +61,7 @@ func (c *console) alreadyFinished(p *project.Project) error {
 
 // follow runs the engine and shows its progress until the run ends.
 func (r runCommand) follow(c *console, start core.Start) (core.Status, error) {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a reader of the log that goes away must not end the run
 	engine := core.NewEngine(nil)
 	defer engine.Close()
 	if err := engine.Send(start); err != nil {

@@ -14,7 +14,7 @@ import (
 
 var (
 	scriptTypes = strings.Fields(".py .sh .bash .r .jl .js .mjs .ts .rb .pl .lua .m .go .rs .c .h .cpp .f90 .awk")
-	dataTypes   = strings.Fields(".csv .tsv .json .yaml .yml .toml .npy .npz .parquet .h5 .hdf5 .pkl .xlsx .mat .dat")
+	dataTypes   = strings.Fields(".csv .tsv .json .yaml .yml .toml .npy .npz .parquet .h5 .hdf5 .pkl .xlsx .mat .dat .txt")
 	wordPattern = regexp.MustCompile(`[\pL\pN_]+`)
 )
 
@@ -34,7 +34,7 @@ func (k *kind) Inputs() []string {
 	t.read(commands(p.Evaluator))
 	for _, hidden := range resolve(p, p.Sandbox.Hidden) {
 		if paths.Within(hidden, p.Root) {
-			t.addTree(hidden, true)
+			t.addTree(hidden, func(string) bool { return true })
 		}
 	}
 	waiting := slices.Clone(entries)
@@ -80,17 +80,28 @@ func (t *tracer) follow(e entry) bool {
 	named := strings.Contains(t.text.String(), base)
 	switch {
 	case info.IsDir() && imported:
-		t.addTree(paths.Real(path), base == "data")
+		opened := slices.ContainsFunc([]string{"/", `"`, "'"}, func(after string) bool { return strings.Contains(t.text.String(), base+after) })
+		t.addTree(paths.Real(path), func(file string) bool {
+			return base == "data" || opened && hasType(file, dataTypes) && t.cannotWrite(file)
+		})
 	case !info.Mode().IsRegular():
 		return false
 	case isScript(path) && (imported || named), named && info.Mode()&0o100 != 0:
 		t.add(path)
-	case named && hasType(path, dataTypes) && t.cannotWrite(path):
+	case t.words["make"] && strings.EqualFold(base, "makefile"):
+		t.add(path)
+	case (named || t.matchesAny(filepath.Ext(base))) && hasType(path, dataTypes) && t.cannotWrite(path):
 		t.add(path)
 	default:
 		return false
 	}
 	return true
+}
+
+// matchesAny reports a name that is put together, as in "*.csv" or f"fold{n}.csv".
+func (t *tracer) matchesAny(extension string) bool {
+	text := t.text.String()
+	return strings.Contains(text, "*"+extension) || strings.Contains(text, "}"+extension)
 }
 
 // cannotWrite tells the evaluator's data from what may be its output.
@@ -103,13 +114,14 @@ func (t *tracer) add(path string) {
 	if info, err := os.Stat(path); err != nil || info.Size() > maxCopiedFile || hasType(path, dataTypes) {
 		return
 	}
-	if text, err := os.ReadFile(path); err == nil && (isScript(path) || strings.HasPrefix(string(text), "#!")) {
+	if text, err := os.ReadFile(path); err == nil && (isScript(path) || strings.HasPrefix(string(text), "#!") || strings.EqualFold(filepath.Base(path), "makefile")) {
 		t.read(string(text))
 	}
 }
 
 // addTree adds a folder's scripts and, if asked, its other files.
-func (t *tracer) addTree(root string, everything bool) {
+// addTree adds a folder's scripts, and those of its other files that are data.
+func (t *tracer) addTree(root string, isData func(path string) bool) {
 	_ = filepath.WalkDir(root, func(path string, item fs.DirEntry, err error) error { // what cannot be read defines no score
 		switch {
 		case err != nil:
@@ -118,7 +130,7 @@ func (t *tracer) addTree(root string, everything bool) {
 			if item.IsDir() {
 				return fs.SkipDir
 			}
-		case item.Type().IsRegular() && (isScript(path) || (everything && !paths.Within(path, t.writable...))):
+		case item.Type().IsRegular() && (isScript(path) || isData(path) && !paths.Within(path, t.writable...)):
 			t.add(path)
 		}
 		return nil

@@ -130,6 +130,20 @@ func TestInputsFollowNames(t *testing.T) {
 	}
 }
 
+func TestInputsIncludeDataThatIsNamedInAnyWay(t *testing.T) {
+	kind, root, err := open(t, twoNumbers, `"evaluator": {"command": "make -s"}`, map[string]string{
+		"Makefile": "all:\n\tpython3 e.py", "e.py": `open("inputs/o.csv"), open("targets.txt"), open(f"fold{n}.tsv")`,
+		"inputs/o.csv": "", "targets.txt": "", "fold1.tsv": "", "notes.txt": "", "report.csv": "",
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := strings.ReplaceAll(strings.Join(kind.Inputs(), " "), root+"/", "")
+	if want := "Makefile e.py fold1.tsv inputs/o.csv targets.txt"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestSearchConforms(t *testing.T) {
 	kind, _, err := open(t, twoNumbers, `"evaluator": {"builtin": "rastrigin"}`, nil)
 	if err != nil {
