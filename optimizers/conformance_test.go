@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -113,6 +114,22 @@ func search(strategy Strategy[Point], n int, loss func(Point) float64) (all []Pr
 		}
 	}
 	return all
+}
+
+func TestAutoResumesExactlyWithAPolishPutOff(t *testing.T) {
+	box, settings := make(Box, 3), Settings{Seed: 4, Budget: 450}
+	loss := func(p Point) float64 { return 100 + edge(p) + rough(p) + 0.02*math.Sin(1e6*bowl(p)) }
+	whole, strategy := search(must(box.Search(settings)), settings.Budget, loss), must(box.Search(settings))
+	var resumed []Proposal[Point]
+	for len(resumed) < len(whole) {
+		resumed = append(resumed, search(strategy, 1, loss)...)
+		saved := must(strategy.MarshalBinary())
+		strategy = must(box.Search(settings))
+		must(0, strategy.UnmarshalBinary(saved))
+	}
+	if !reflect.DeepEqual(resumed, whole) {
+		t.Error("a search restored after every generation went another way")
+	}
 }
 
 func must[T any](value T, err error) T {
