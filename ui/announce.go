@@ -18,8 +18,8 @@ func (w *workspace) announce(before *live.State) {
 			s.announce(notice.Title, notice.Text)
 		}
 	}
-	for _, question := range now.Questions {
-		if !slices.Contains(before.Status.Questions, question) {
+	for _, question := range w.state.Questions() {
+		if !slices.Contains(before.Questions(), question) {
 			s.alert(title+" waits for your approval", question.Text)
 		}
 	}
@@ -38,7 +38,7 @@ func (w *workspace) announce(before *live.State) {
 		s.announce(title+" has finished", "Nothing was scored")
 	case run.State == store.Failed:
 		s.alert(title+" has failed", run.Message)
-	case run.State == store.Paused && was.State != store.Paused && run.Message != "" && !w.held:
+	case run.State == store.Paused && was.State != store.Paused && run.Message != "" && !w.held && !w.phase.asking:
 		s.alert(title+" is paused", run.Message)
 	}
 }

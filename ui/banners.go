@@ -73,7 +73,7 @@ func (b *banners) wanted() (wanted []banner) {
 			return buttons
 		}})
 	}
-	for _, question := range state.Status.Questions {
+	for _, question := range state.Questions() {
 		wanted = append(wanted, b.question(question))
 	}
 	if err := state.ConfigErr; err != nil {
@@ -85,9 +85,9 @@ func (b *banners) wanted() (wanted []banner) {
 	run := state.Latest
 	identity := fmt.Sprint(run.ID, run.State, run.Elapsed)
 	switch {
+	case w.phase.asking, b.dismissed == identity:
 	case state.Foreign:
-		add(style.Running, "Another process controls this run, so the window only follows it. "+cmp.Or(run.Message, "To end it, use cultivar stop."))
-	case b.dismissed == identity:
+		add(style.Running, "This run belongs to another process. "+cmp.Or(run.Message, "It goes on if you close the window."))
 	case run.State == store.Failed:
 		var actions []style.Choice
 		if strings.Contains(run.Message, withNewFlag) {
@@ -97,7 +97,7 @@ func (b *banners) wanted() (wanted []banner) {
 			b.dismissed = identity
 			b.update()
 		}})...)
-	case run.State == store.Paused && run.Message != "" && len(state.Status.Questions) == 0 && !w.held:
+	case run.State == store.Paused && run.Message != "" && !w.held:
 		add(style.Warning, run.Message)
 	}
 	return wanted
@@ -123,10 +123,13 @@ func placeOf(err error) string {
 }
 
 func (b *banners) question(question core.Question) banner {
-	return banner{fmt.Sprint("question ", question.ID), style.Warning, abridge(question.Text), func() []fyne.CanvasObject {
+	return banner{fmt.Sprint("question ", question.ID, question.Text), style.Warning, abridge(question.Text), func() []fyne.CanvasObject {
 		w, reply := b.workspace, style.NewEntry("", "A note, if you like")
 		answer := func(approve bool) func() {
-			return func() { w.send(core.Answer{ID: question.ID, Approve: approve, Text: reply.Text}) }
+			return func() {
+				w.answer(question, approve, reply.Text)
+				reply.SetText("") // another process may ask the same again before this banner has gone
+			}
 		}
 		whole := b.inFull("The run asks", question.Text)
 		return []fyne.CanvasObject{whole, style.Sized(220, 0, reply), style.NewButton("Reject", "", answer(false)), style.NewButton("Approve", "", answer(true)).Primary()}

@@ -11,15 +11,33 @@ func (w *workspace) send(command core.Command) {
 	w.background("The run did not take the command", func() error { return w.session.Send(command) }, nil)
 }
 
+// steer sends a command to this window's run, or the same as a request to another process's.
+func (w *workspace) steer(command core.Command, request, comment string) {
+	if !w.state.Foreign {
+		w.send(command)
+		return
+	}
+	p := w.project
+	w.background("The run did not take the command", func() error { return core.Request(p, request, comment) }, nil)
+}
+
+func (w *workspace) answer(question core.Question, approve bool, note string) {
+	request := core.RequestReject
+	if approve {
+		request = core.RequestApprove
+	}
+	w.steer(core.Answer{ID: question.ID, Approve: approve, Text: note}, request, note)
+}
+
 func (w *workspace) step() { w.send(core.Step{}) }
-func (w *workspace) stop() { w.send(core.Stop{}) }
+func (w *workspace) stop() { w.steer(core.Stop{}, core.RequestStop, "") }
 
 func (w *workspace) pause() {
 	w.held = true
-	w.send(core.Pause{})
+	w.steer(core.Pause{}, core.RequestPause, "")
 }
 
-func (w *workspace) resume() { w.send(core.Resume{}) }
+func (w *workspace) resume() { w.steer(core.Resume{}, core.RequestResume, "") }
 
 func (w *workspace) run() {
 	switch {

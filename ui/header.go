@@ -64,12 +64,10 @@ type phase struct {
 	working           bool // a pause is waiting for work in flight
 }
 
-func (p phase) canRun() bool {
-	return !p.foreign && !p.starting && !p.asking && p.state != store.Running
-}
-func (p phase) canPause() bool { return !p.foreign && p.state == store.Running }
+func (p phase) canRun() bool   { return !p.starting && !p.asking && p.state != store.Running }
+func (p phase) canPause() bool { return p.state == store.Running }
 func (p phase) canStep() bool  { return !p.foreign && !p.asking && p.state == store.Paused }
-func (p phase) canStop() bool  { return !p.foreign && p.state.Live() }
+func (p phase) canStop() bool  { return p.state.Live() }
 
 func (p phase) runLabel() string {
 	if p.state == store.Paused || p.state == store.Stopped || p.state == store.Failed {

@@ -134,16 +134,19 @@ func TestLeavingPausesTheRunAndKeepsWorkInFlight(t *testing.T) {
 	d.untilRun(1, store.Finished)
 }
 
-func TestARunOfAnotherProcessIsFollowedReadOnly(t *testing.T) {
+func TestARunOfAnotherProcessIsFollowed(t *testing.T) {
 	d := openDesk(t, gatedSearch)
 	other := core.NewEngine(nil)
 	defer other.Close()
 	must(t, other.Send(core.Start{Project: d.load()}))
-	d.see("Another process controls this run")
-	if now := d.workspace.phase; now.canRun() || now.canPause() || now.canStop() {
-		t.Errorf("the controls are enabled: %+v", now)
-	}
+	d.see("This run belongs to another process")
 	d.see("Run 1 begins.") // from its log
+	d.choose("Run > Pause")
+	if d.untilRun(1, store.Paused); d.workspace.phase.canStep() {
+		t.Error("Step is offered, which no request can carry out")
+	}
+	d.tap("Resume")
+	d.untilRun(1, store.Running)
 	d.write("gate/open", "")
 	d.untilRun(1, store.Finished)
 	d.see("Gated has finished")
@@ -155,6 +158,21 @@ func TestARunOfAnotherProcessIsFollowedReadOnly(t *testing.T) {
 	if shown := styletest.Texts(d.window); strings.Count(shown, "Run 2: finished") != 1 || strings.Count(shown, "Run 1: finished") > 1 {
 		t.Errorf("a line is repeated: %s", shown)
 	}
+}
+
+func TestAnotherProcessTakesAnswersAndAStop(t *testing.T) {
+	d := openDesk(t, `{"workflow": `+inLine(
+		`"type": "approval", "config": {"message": "Paint it?"}`,
+		`"type": "approval", "config": {"message": "Are {approval_comment} dry?"}`)+`}`)
+	other := core.NewEngine(nil)
+	defer other.Close()
+	must(t, other.Send(core.Start{Project: d.load()}))
+	d.see("Waiting for you")
+	styletest.Fill(t, d.window, "Paint it?", "two coats")
+	d.tap("Approve")
+	d.Until("the next question is asked", func() bool { return strings.HasSuffix(d.workspace.state.Latest.Message, "Are two coats dry?") })
+	d.choose("Run > Stop")
+	d.untilRun(1, store.Stopped)
 }
 
 func TestAPauseThatWasAskedForNeedsNoBanner(t *testing.T) {

@@ -167,7 +167,7 @@ func (w *workspace) setState(state live.State) {
 	}
 	w.setPhase(phase{
 		state: state.Latest.State, foreign: state.Foreign, starting: w.phase.starting,
-		asking: len(state.Status.Questions) > 0, working: state.Status.Run.State == store.Paused && state.Going(),
+		asking: len(state.Questions()) > 0, working: state.Status.Run.State == store.Paused && state.Going(),
 	})
 	w.header.setState(&state)
 	w.banners.update()

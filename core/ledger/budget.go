@@ -49,7 +49,7 @@ func (b *Book) SetState(state store.State, message string) {
 // Hold shows the run as paused until every reason has been released.
 func (b *Book) Hold(reason string) {
 	b.holds = append(b.holds, reason)
-	b.SetState(store.Paused, reason)
+	b.SetState(store.Paused, b.holds[0]) // the oldest, as an answer from another process goes to that
 }
 
 // Release ends one Hold.

@@ -7,6 +7,9 @@ import (
 	"cultivar/core/workflow"
 )
 
+// AwaitsApproval comes before the question in the message of a run that waits.
+const AwaitsApproval = "It waits for approval: "
+
 func init() {
 	Register(flow.Type{
 		Spec: workflow.Spec{
@@ -29,7 +32,7 @@ func runApproval(ctx context.Context, step *flow.Step) error {
 	if err != nil {
 		return err
 	}
-	defer step.Lab.Hold("It waits for approval: " + question)()
+	defer step.Lab.Hold(AwaitsApproval + question)()
 	answer, err := step.Monitor().Ask(ctx, question)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"cultivar/core"
 	"cultivar/core/folder"
 	"cultivar/core/lab"
+	"cultivar/core/nodes"
 	"cultivar/core/project"
 	"cultivar/core/store"
 )
@@ -49,6 +51,14 @@ func (s *State) Controlling() bool { return s.Status.Run.State.Live() }
 // Going reports whether that run is at work, as a paused one is until its work in flight has ended.
 func (s *State) Going() bool {
 	return s.Status.Run.State == store.Running || s.Status.Run.State == store.Paused && s.Status.Working > 0
+}
+
+// Questions are those that Latest waits on. Of another process's, only the oldest is known.
+func (s *State) Questions() []core.Question {
+	if text, asks := strings.CutPrefix(s.Latest.Message, nodes.AwaitsApproval); asks && s.Foreign {
+		return []core.Question{{Text: text}}
+	}
+	return s.Status.Questions
 }
 
 // Session is one open project. Its methods suit any goroutine.
@@ -153,7 +163,7 @@ func (s *Session) follow() {
 
 func same(a, b *State) bool {
 	sameRun := func(a, b store.Run) bool {
-		return a.State == b.State && a.Experiments == b.Experiments && a.Elapsed == b.Elapsed
+		return a.State == b.State && a.Experiments == b.Experiments && a.Elapsed == b.Elapsed && a.Message == b.Message
 	}
 	return a.Project == b.Project && a.Shown == b.Shown && a.Foreign == b.Foreign && slices.EqualFunc(a.Runs, b.Runs, sameRun) &&
 		(a.ConfigErr == nil) == (b.ConfigErr == nil) && (a.RecordErr == nil) == (b.RecordErr == nil)
