@@ -55,6 +55,13 @@ func TestScriptedCorrectionsCountAgainstTheBudget(t *testing.T) {
 	p := commander(t, `"n_cycles": 9, "budget": {"evaluations": 3}, "sandbox": {"writable": ["out"]}`, `echo "value=$((value + 1))" > strategy.py; echo Done`, counting)
 	p.Run()
 	equal(t, "evaluations", len(p.Lines("out/evaluations")), 3)
+
+	for _, evaluate := range []string{`{"command": "{eval_cmd}"}`, `{"command": "{eval_cmd}; false", "retries": 4}`} {
+		p = commander(t, `"n_cycles": 9, "budget": {"evaluations": 2}, "sandbox": {"writable": ["out"]}`, "", counting)
+		p.Set("workflow", json.RawMessage(Graph("start>next next>score:next score>next", "next next_experiment", "score run_shell "+evaluate)))
+		equal(t, evaluate+": counted", p.Run().Run.Evaluations, 2)
+		equal(t, evaluate+": run, with the baseline and its repeat", len(p.Lines("out/evaluations")), 4)
+	}
 }
 
 func TestScriptsReadAnExponentWhole(t *testing.T) {

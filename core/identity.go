@@ -50,9 +50,8 @@ func (s *setup) identify() (map[string]string, error) {
 	if s.Wiki != nil {
 		identity["the wiki"] = s.Wiki.Digest()
 	}
-	writable := p.Policy(p.Path("worker_out")).Writable
 	for _, path := range slices.Concat(s.Kind.Inputs(), namedFiles(p)) {
-		if slices.ContainsFunc(writable, func(dir string) bool { return dir != p.Root && paths.Within(path, dir) }) {
+		if paths.Within(path, p.Path("worker_out")) || p.MayWrite(path) && !p.MayWrite(p.Root) {
 			continue // the evaluator's own to change
 		}
 		digest, err := digestFile(path)

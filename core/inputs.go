@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"cultivar/core/candidates"
-	"cultivar/sandbox/paths"
 )
 
 // inputDutyCycle bounds the share of a run's time that goes to looking at its inputs.
@@ -40,13 +39,12 @@ func stampOf(path string) fileStamp {
 func (s *setup) watchInputs() *inputWatch {
 	w := &inputWatch{}
 	copier, copies := s.Kind.(candidates.Copier)
-	policy := s.Project.Policy()
-	if !copies || policy.Off {
+	if !copies || !s.Project.Sandbox.Enabled {
 		return w
 	}
 	for part, digest := range s.identity {
 		name, isFile := strings.CutPrefix(part, filePrefix)
-		if path := s.Project.Path(name); isFile && !copier.Copies(path) && !paths.Within(path, policy.Writable...) {
+		if path := s.Project.Path(name); isFile && !copier.Copies(path) && !s.Project.MayWrite(path) {
 			w.files = append(w.files, watchedInput{name, path, digest, stampOf(path)})
 		}
 	}

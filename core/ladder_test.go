@@ -212,6 +212,14 @@ func TestBestSurvivesALaterEditOfItsFolder(t *testing.T) {
 		equal(t, name, tree(s), "exp1.0.0 exp1.1.1<exp1.0.0 exp1.1.1-v3<exp1.0.0 exp1.2.1<exp1.1.1-v3 exp1.2.1-v5<exp1.1.1-v3")
 		equal(t, name+": best", s.Run.BestFitness, 99998)
 		equal(t, name+": its file", p.Read(s.At(s.Run.Best).Dir+"/value.txt"), "99998\n")
+		_, err := p.Set("mode", "resume").Set("n_cycles", 1).Try(core.Start{New: true})
+		Must(t, err)
+		equal(t, name+": best once the branch is resumed", p.Snapshot().Run.BestFitness, 99997)
+
+		_, err = p.Set("mode", "new").Set("budget.evaluations", 1).Try(core.Start{New: true})
+		Must(t, err)
+		s = p.Snapshot()
+		equal(t, name+": its file with no budget left", p.Read(s.At(s.Run.Best).Dir+"/value.txt"), "99999\n")
 	}
 }
 

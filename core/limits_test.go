@@ -75,7 +75,7 @@ func TestPaidRunStopsWhenItsEvaluatorBreaks(t *testing.T) {
 	licensed := Files{"Branch_example/exp_example/score.sh": `[ -e "$ROOT/out/licence" ] || { echo no licence; exit 1; }; echo "Best metric: $(cat answer.txt)"`}
 	p := countdown(t, 8, `[ $name = exp1.2.1 ] && rm -f "$ROOT/out/licence"; echo $((value - 1 - 10 * ${name##*.})) > value.txt`, licensed)
 	p.Write("out/licence", "")
-	contains(t, p.Fail(), "the evaluator has stopped working", "exp1.1.1", "no licence")
+	contains(t, p.Fail(), "the evaluator has stopped working", "exp1.0.0", "no licence")
 	equal(t, "failures", p.Snapshot().Run.Failures, 10)
 
 	p.Write("out/licence", "")

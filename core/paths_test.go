@@ -94,3 +94,12 @@ git --git-dir "$git" grep -h secret HEAD -- '*labels' >> "$ROOT/out/found"; done
 		lacks(t, p.Read("out/found"), "secret")
 	}
 }
+
+func TestEvaluatorMayWriteWhereTheConfigAllows(t *testing.T) {
+	p := countdown(t, 1, lower).Set("sandbox.writable", ".").Set("evaluator.command", `cp value.txt "$CULTIVAR_PROJECT/$$"; cp "$CULTIVAR_PROJECT/$$" answer.txt`)
+	equal(t, "best in a writable project", p.Run().Run.BestFitness, 99999)
+
+	p = countdown(t, 2, lower, Files{"elsewhere/cache/count": "\n"}).Set("evaluator.command", "echo >> data/cache/count; cp value.txt answer.txt")
+	Must(t, os.Symlink(p.Path("elsewhere"), p.Path("Branch_example/exp_example/data")))
+	equal(t, "best with a linked cache", p.Set("sandbox.writable", []string{"out", "Branch_example/exp_example/data/cache"}).Run().Run.BestFitness, 99998)
+}

@@ -54,7 +54,7 @@ func (f *Family) Express(ctx context.Context, proposal Proposal) (claim string, 
 	var rejection error
 	err = f.lab.Ledger.Do(func(book *ledger.Book) error {
 		twin, err := book.Twin(child.Candidate)
-		if rejection = f.refuseTwin(child, twin); err != nil || rejection != nil {
+		if rejection = f.refuseTwin(child, twin, book.Run.Pardoned); err != nil || rejection != nil {
 			return err
 		}
 		_, err = book.Update(f.child.Seq, func(e *store.Experiment) {
@@ -97,11 +97,11 @@ func (f *Family) expressCode(node string) (child candidates.Specimen, err error)
 
 // refuseTwin leaves twins of the same generation to the cache, since which of
 // them comes first depends on the workers.
-func (f *Family) refuseTwin(child candidates.Specimen, twin *store.Experiment) error {
+func (f *Family) refuseTwin(child candidates.Specimen, twin *store.Experiment, pardoned int) error {
 	switch {
 	case string(child.Candidate) == string(f.parent.Candidate):
 		return candidates.Rejection("it is identical to its parent; change something")
-	case twin != nil && twin.Seq < f.trial.Horizon:
+	case twin != nil && twin.Seq < f.trial.Horizon && (twin.Status != store.StatusFailed || twin.Seq > pardoned):
 		return candidates.Rejection(fmt.Sprintf("it is identical to %s, which %s; try something else", twin.ID, lab.Standing(twin)))
 	}
 	return nil

@@ -90,7 +90,7 @@ func (s *step) runScore(ctx context.Context, job Job, aside *aside) (Result, err
 }
 
 func (s *step) revealHidden(policy *sandbox.Policy) {
-	for _, name := range s.project.Sandbox.Hidden {
+	for _, name := range slices.Concat(s.project.Sandbox.Hidden, s.project.HiddenRepositories) {
 		policy.Hidden = slices.DeleteFunc(policy.Hidden, func(path string) bool { return path == s.project.Path(name) })
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"cultivar/core/lab"
 	"cultivar/core/ledger"
+	"cultivar/core/pyhost"
 	"cultivar/core/template"
 	"cultivar/core/workflow"
 )
@@ -205,7 +206,9 @@ func (r *Runner) execute(ctx context.Context, step *Step) (err error) {
 	finish := r.Monitor.begin(step.station)
 	defer func() { finish(step.output, err) }()
 	for retry, pause := 0, firstRetry; ; retry, pause = retry+1, min(2*pause, longestRetry) {
-		err = r.attempt(ctx, step)
+		for err = r.attempt(ctx, step); errors.Is(err, pyhost.ErrInterrupted); err = r.attempt(ctx, step) {
+			step.Log().Warnf("%s begins again: %v", step.Title(), err)
+		}
 		if err == nil || retry >= step.Settings.Int("retries") || !ledger.Recoverable(err) || ctx.Err() != nil {
 			return err
 		}

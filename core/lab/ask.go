@@ -243,26 +243,10 @@ func (c *call) record(book *ledger.Book, report guard.Report, failure error) (er
 	if c.Reflects {
 		err = cmp.Or(err, book.Note(c.Seq, store.Note{Node: c.Node, Reflection: answer.Text}))
 	}
-	return cmp.Or(err, c.noteReverted(book, c.Place, report.Reverted), c.unscore(book), book.Save(c.Key+replyName, c.reply))
-}
-
-// unscore takes away a score that no longer describes the experiment's files.
-func (c *call) unscore(book *ledger.Book) error {
-	if c.candidate == nil {
-		return nil
+	if err == nil {
+		c.kept, err = c.supersede(book, c.Seq, c.candidate)
 	}
-	var err error
-	if c.kept, err = c.keepBest(book, c.Seq, c.candidate); err != nil {
-		return err
-	}
-	e, err := book.Get(c.Seq)
-	if err == nil && e.Done() && len(e.Candidate) > 0 && string(e.Candidate) != string(c.candidate) {
-		_, err = book.Update(c.Seq, func(e *store.Experiment) {
-			e.Status, e.Candidate, e.Improved, e.Cause, e.Error, e.Metrics = store.StatusPending, nil, false, "", "", nil
-			e.Free = true // until it is evaluated again, its history's score is not to be believed
-		})
-	}
-	return err
+	return cmp.Or(err, c.noteReverted(book, c.Place, report.Reverted), book.Save(c.Key+replyName, c.reply))
 }
 
 // classify turns a call's failure into what the workflow should see.

@@ -72,7 +72,7 @@ func (l *Lab) BeginClimb(ctx context.Context) error {
 			start = l.Project.Path(ladder.FindParent(l.Project.Root, dir, ladder.LoadHistory(last.Path).Text(ladder.KeyParent)))
 		}
 	}
-	from, err := l.Register(start)
+	from, err := l.Register(ladder.BestVersion(l.Project.Path(ladder.BranchName(run.Branch)), start, l.Maximize))
 	if err == nil && from != nil && from.Seq != run.Baseline {
 		state.Parent = from.Seq
 		err = l.rescore(ctx, from)

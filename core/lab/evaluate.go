@@ -110,7 +110,7 @@ func (l *Lab) begin(ctx context.Context, job Job, e *store.Experiment, memo *set
 		send = l.Ledger.Do // its proposal is already on disk
 	}
 	err = send(func(book *ledger.Book) (err error) {
-		if memo.kept, err = l.keepBest(book, job.Seq, candidate); err == nil {
+		if memo.kept, err = l.supersede(book, job.Seq, candidate); err == nil {
 			e, done, err = l.recallOrReserve(book, job, memo, candidate, rejection)
 		}
 		return err

@@ -39,6 +39,9 @@ func (l *Lab) evaluateByShell(ctx context.Context, place Place, script Script) (
 	if err = cmp.Or(guarding, err); err != nil {
 		return output, err
 	}
+	if err := l.Ledger.Drop(place.Key + chargedName); err != nil { // a retry is another evaluation
+		return output, err
+	}
 	refusal := conflictIn(place.Dir, output.Stdout)
 	if slices.ContainsFunc(report.Reverted, altersProgram) {
 		refusal = "programs were altered during the evaluation, and have been restored"
@@ -52,25 +55,27 @@ func (l *Lab) evaluateByShell(ctx context.Context, place Place, script Script) (
 	return output, cmp.Or(err, l.Ledger.Do(func(book *ledger.Book) error { return l.noteReverted(book, place, report.Reverted) }))
 }
 
-// chargeShell counts a script's further evaluations of an experiment. The first is
-// charged when its history gives a score.
+// chargeShell counts a script's evaluation as it begins, once even if a crash cuts it
+// short. The first of an experiment that holds no reservation, a baseline, is free.
 func chargeShell(book *ledger.Book, place Place) error {
-	if found, err := book.Load(place.Key+"charged", new(bool)); found || err != nil {
+	if found, err := book.Load(place.Key+chargedName, new(bool)); found || err != nil {
 		return err
 	}
 	e, err := book.Get(place.Seq)
+	if err == nil && (e.Reserved || e.Scripted) {
+		if err = book.Reserve(e); err == nil {
+			book.Spend(e)
+		}
+	}
 	if err != nil {
 		return err
 	}
-	if e.Scripted {
-		if err := book.Affordable(); err != nil {
-			return err
-		}
-		book.Run.Evaluations++
-	}
-	_, err = book.Update(e.Seq, func(e *store.Experiment) { e.Scripted = true })
-	return cmp.Or(err, book.Save(place.Key+"charged", true))
+	e.Scripted = true
+	_, err = book.Update(e.Seq, func(stored *store.Experiment) { *stored = *e })
+	return cmp.Or(err, book.Save(place.Key+chargedName, true))
 }
+
+const chargedName = "charged"
 
 var exponentResult = regexp.MustCompile(`(Best metric:\s*)([-+]?[\d.]+[eE][-+]?\d+)`)
 

@@ -26,6 +26,10 @@ func (c *call) noteSilence(book *ledger.Book, failure error) error {
 	switch {
 	case book.Run.Answered == 0 && c.unanswered >= mutePatience:
 		return ledger.Fatal{Err: fmt.Errorf("the agent has never answered: %w", failure)}
+	case len(c.answer.Prompts) > 1: // it answered, and was asked again; such calls spend the budget
+		if book.Run.Answered > 0 {
+			c.unanswered = 0
+		}
 	case c.unanswered >= max(silencePatience, 2*cap(c.calls)):
 		return ledger.Fatal{Err: fmt.Errorf("%d agent calls in a row have failed: %w\nMend the cause, then run again to resume", c.unanswered, failure)}
 	}

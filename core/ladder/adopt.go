@@ -106,6 +106,9 @@ func (h History) Describe(book *ledger.Book, e *store.Experiment) {
 	if !scored {
 		result.Cause, result.Error = evaluate.CauseNoResult, "its history holds no score"
 	}
+	if e.Scripted && !e.Reserved && !scored && !e.Done() { // it was charged as it began
+		book.Run.Failures++
+	}
 	if book.Apply(e, result); e.Reserved {
 		book.Charge(e)
 	}

@@ -2,6 +2,7 @@ package ladder
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -56,4 +57,21 @@ func FindParent(root, dir, parent string) string {
 		}
 	}
 	return ""
+}
+
+// VersionMark and a number follow an experiment's name in that of a kept version of it.
+const VersionMark = "-v"
+
+// BestVersion returns the kept version in a branch that beats the given folder and
+// all other versions, or else that folder.
+func BestVersion(branchDir, dir string, maximize bool) string {
+	versions, _ := fs.Glob(os.DirFS(branchDir), "exp*"+VersionMark+"*")
+	for _, name := range versions {
+		version := LoadHistory(filepath.Join(branchDir, name))
+		score, _, _ := version.Metric()
+		if bar, scored, _ := LoadHistory(dir).Metric(); version.Improved() && (dir == "" || !scored || score != bar && score > bar == maximize) {
+			dir = filepath.Join(branchDir, name)
+		}
+	}
+	return dir
 }

@@ -118,12 +118,16 @@ func (b *Book) release(e *store.Experiment) {
 	}
 }
 
+// Spend counts an evaluation of an experiment, whose result is not known.
+func (b *Book) Spend(e *store.Experiment) {
+	b.release(e)
+	b.Run.Evaluations++
+}
+
 // Charge counts the evaluation that an experiment has just had.
 func (b *Book) Charge(e *store.Experiment) {
-	b.release(e)
-	e.Free = false
-	b.Run.Evaluations++
-	if e.Status == store.StatusFailed {
+	b.Spend(e)
+	if e.Free = false; e.Status == store.StatusFailed {
 		b.Run.Failures++
 		b.Run.Failing++
 	} else {

@@ -23,12 +23,14 @@ func (p *Project) findHidden() {
 	}
 }
 
-// findRepositories goes by the names in Git's index, so a look-alike is hidden needlessly.
+// findRepositories goes by the paths in Git's index, each of which ends in a zero.
 func (p *Project) findRepositories(hidden string) {
 	for dir := filepath.Dir(hidden); dir != "/"; dir = filepath.Dir(dir) {
 		repository := filepath.Join(dir, ".git")
 		index, _ := os.ReadFile(filepath.Join(repository, "index")) // most folders have none
-		if bytes.Contains(index, []byte(filepath.Base(hidden))) && !slices.Contains(p.HiddenRepositories, repository) {
+		name, _ := paths.Relative(dir, hidden)
+		tracked := bytes.Contains(index, []byte(name+"\x00")) || bytes.Contains(index, []byte(name+"/"))
+		if tracked && !slices.Contains(p.HiddenRepositories, repository) {
 			p.HiddenRepositories = append(p.HiddenRepositories, repository)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-json"
@@ -140,6 +141,11 @@ func (p *Project) Parallelism() int {
 	default:
 		return 1
 	}
+}
+
+// MayWrite reports whether "sandbox.writable" covers a path, through any links.
+func (p *Project) MayWrite(path string) bool {
+	return slices.ContainsFunc(p.Sandbox.Writable, func(name string) bool { return paths.Within(paths.Real(path), paths.Real(p.Path(name))) })
 }
 
 // Policy confines a process that may write the given folders.

@@ -17,6 +17,9 @@ import (
 	"cultivar/sandbox"
 )
 
+// ErrInterrupted means that a script was cut short through no fault of its own.
+var ErrInterrupted = errors.New("the interpreter was ended for another node's timeout")
+
 // Host starts its interpreter when first needed, and again if it has ended. It is
 // safe for concurrent use.
 type Host struct {
@@ -56,7 +59,7 @@ type message struct {
 }
 
 // Run executes a script. If ctx ends first the interpreter is killed, since
-// nothing else stops Python code; the scripts of other threads then begin again.
+// nothing else stops Python code; the scripts of other threads then end with ErrInterrupted.
 func (h *Host) Run(ctx context.Context, script Script) (Outcome, error) {
 	python, err := h.running()
 	if err != nil {
@@ -86,7 +89,7 @@ func (h *Host) Run(ctx context.Context, script Script) (Outcome, error) {
 			python.send(reply)
 		case <-python.process.Done():
 			if python.interrupted.Load() && ctx.Err() == nil {
-				return h.Run(ctx, script)
+				return Outcome{}, ErrInterrupted
 			}
 			exit, _ := python.process.Wait()
 			return Outcome{}, errors.Join(context.Cause(ctx), fmt.Errorf("the Python interpreter %s; see the log for what it printed", exit))

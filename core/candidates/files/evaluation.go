@@ -44,6 +44,9 @@ func (k *Kind) Configure(options evaluate.Options) evaluate.Options {
 // originals lists the seed's editable files, and Python's compiled copies of them.
 func (k *Kind) originals() (files []string) {
 	const most = 200 // each costs rules in the sandbox, and any one of them gives the mistake away
+	if k.project.MayWrite(k.seed) {
+		return nil // a process cannot read the files that it makes beside a hidden path
+	}
 	names := sortedNames(k.editable)
 	for _, name := range names[:min(len(names), most)] {
 		files = append(files, filepath.Join(k.seed, name))
@@ -179,7 +182,7 @@ func (e *evaluation) explain(failure string, report guard.Report) string {
 	if slices.ContainsFunc(e.originals(), func(file string) bool { return strings.Contains(failure, file) }) {
 		failure, _, _ = strings.Cut(failure, "\nThe sandbox hides")
 		return failure + "\nThe evaluator reads the seed's copy of that file, and would never score a candidate. Have it use the one in its " +
-			"working folder: undo any \"pip install -e\" of the seed, and avoid absolute paths."
+			"working folder: undo any \"pip install -e\" of the seed, and avoid absolute paths. If it is only a reference, list it in \"sandbox.readable\"."
 	}
 	if strings.Contains(failure, guard.HistoryFile) && slices.ContainsFunc(report.Reverted, func(c guard.Change) bool { return c.Path == guard.HistoryFile }) {
 		return failure + "\n" + guard.HistoryFile + " is the app's own file; have the evaluator use another name."

@@ -153,9 +153,7 @@ func (k *Kind) linkedInputs() (roots []string) {
 			roots = append(roots, k.project.Path(name))
 		}
 	}
-	return slices.DeleteFunc(roots, func(root string) bool {
-		return slices.ContainsFunc(k.project.Sandbox.Writable, func(name string) bool { return paths.Within(root, k.project.Path(name)) })
-	})
+	return slices.DeleteFunc(roots, k.project.MayWrite)
 }
 
 func filesUnder(root string) (paths []string) {

@@ -15,6 +15,7 @@ import (
 var (
 	scriptTypes = strings.Fields(".py .sh .bash .r .jl .js .mjs .ts .rb .pl .lua .m .go .rs .c .h .cpp .f90 .awk")
 	dataTypes   = strings.Fields(".csv .tsv .json .yaml .yml .toml .npy .npz .parquet .h5 .hdf5 .pkl .xlsx .mat .dat .txt")
+	builtName   = regexp.MustCompile(`([\w-]*)(?:\*|\$?\{[^{}\n]*\})([\w-]*\.\w+)`)
 	wordPattern = regexp.MustCompile(`[\pL\pN_]+`)
 )
 
@@ -30,7 +31,7 @@ func hasType(path string, types []string) bool {
 func (k *kind) Inputs() []string {
 	entries, _ := k.entries() // Write reports the error
 	p := k.project
-	t := tracer{project: p, writable: resolve(p, p.Sandbox.Writable), words: map[string]bool{}}
+	t := tracer{project: p, words: map[string]bool{}}
 	t.read(commands(p.Evaluator))
 	for _, hidden := range resolve(p, p.Sandbox.Hidden) {
 		if paths.Within(hidden, p.Root) {
@@ -55,11 +56,10 @@ func commands(e project.Evaluator) string {
 }
 
 type tracer struct {
-	project  *project.Project
-	writable []string
-	text     strings.Builder // the commands and every script found
-	words    map[string]bool // in that text
-	found    []string
+	project *project.Project
+	text    strings.Builder // the commands and every script found
+	words   map[string]bool // in that text
+	found   []string
 }
 
 func (t *tracer) read(text string) {
@@ -80,7 +80,7 @@ func (t *tracer) follow(e entry) bool {
 	named := strings.Contains(t.text.String(), base)
 	switch {
 	case info.IsDir() && imported:
-		opened := slices.ContainsFunc([]string{"/", `"`, "'"}, func(after string) bool { return strings.Contains(t.text.String(), base+after) })
+		opened := slices.ContainsFunc([]string{base + "/", `"` + base + `"`, "'" + base + "'"}, func(form string) bool { return strings.Contains(t.text.String(), form) })
 		t.addTree(paths.Real(path), func(file string) bool {
 			return base == "data" || opened && hasType(file, dataTypes) && t.cannotWrite(file)
 		})
@@ -90,7 +90,7 @@ func (t *tracer) follow(e entry) bool {
 		t.add(path)
 	case t.words["make"] && strings.EqualFold(base, "makefile"):
 		t.add(path)
-	case (named || t.matchesAny(filepath.Ext(base))) && hasType(path, dataTypes) && t.cannotWrite(path):
+	case hasType(path, dataTypes) && (named || t.matches(base)) && t.cannotWrite(path):
 		t.add(path)
 	default:
 		return false
@@ -98,15 +98,18 @@ func (t *tracer) follow(e entry) bool {
 	return true
 }
 
-// matchesAny reports a name that is put together, as in "*.csv" or f"fold{n}.csv".
-func (t *tracer) matchesAny(extension string) bool {
-	text := t.text.String()
-	return strings.Contains(text, "*"+extension) || strings.Contains(text, "}"+extension)
+// matches reports a name that a script puts together, as in "*.csv" or f"fold{n}.csv".
+// JSON and text are too often outputs or notes to go by their type alone.
+func (t *tracer) matches(name string) bool {
+	return slices.ContainsFunc(builtName.FindAllStringSubmatch(t.text.String(), -1), func(parts []string) bool {
+		prefix, suffix := parts[1], parts[2]
+		return strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix) && (prefix != "" || suffix != ".json" && suffix != ".txt")
+	})
 }
 
 // cannotWrite tells the evaluator's data from what may be its output.
 func (t *tracer) cannotWrite(path string) bool {
-	return t.project.Evaluator.Worker == "" && t.project.Sandbox.Enabled && !paths.Within(paths.Real(path), t.writable...)
+	return t.project.Evaluator.Worker == "" && t.project.Sandbox.Enabled && !t.project.MayWrite(path)
 }
 
 func (t *tracer) add(path string) {
@@ -119,7 +122,6 @@ func (t *tracer) add(path string) {
 	}
 }
 
-// addTree adds a folder's scripts and, if asked, its other files.
 // addTree adds a folder's scripts, and those of its other files that are data.
 func (t *tracer) addTree(root string, isData func(path string) bool) {
 	_ = filepath.WalkDir(root, func(path string, item fs.DirEntry, err error) error { // what cannot be read defines no score
@@ -130,7 +132,7 @@ func (t *tracer) addTree(root string, isData func(path string) bool) {
 			if item.IsDir() {
 				return fs.SkipDir
 			}
-		case item.Type().IsRegular() && (isScript(path) || isData(path) && !paths.Within(path, t.writable...)):
+		case item.Type().IsRegular() && (isScript(path) || isData(path) && !t.project.MayWrite(path)):
 			t.add(path)
 		}
 		return nil

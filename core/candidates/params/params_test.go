@@ -132,8 +132,8 @@ func TestInputsFollowNames(t *testing.T) {
 
 func TestInputsIncludeDataThatIsNamedInAnyWay(t *testing.T) {
 	kind, root, err := open(t, twoNumbers, `"evaluator": {"command": "make -s"}`, map[string]string{
-		"Makefile": "all:\n\tpython3 e.py", "e.py": `open("inputs/o.csv"), open("targets.txt"), open(f"fold{n}.tsv")`,
-		"inputs/o.csv": "", "targets.txt": "", "fold1.tsv": "", "notes.txt": "", "report.csv": "",
+		"Makefile": "all:\n\tpython3 e.py", "e.py": `open("inputs/o.csv"), open("targets.txt"), open(f"fold{n}.tsv"), save(f"trace{n}.txt", f"{n}.json"), print("my results")`,
+		"inputs/o.csv": "", "targets.txt": "", "fold1.tsv": "", "notes.txt": "", "report.csv": "", "runtime_vars.json": "", "results/a.csv": "",
 	})
 	if err != nil {
 		t.Fatal(err)
