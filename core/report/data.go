@@ -9,8 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/goccy/go-json"
-
+	"cultivar/core/jsonfile"
 	"cultivar/core/report/figure"
 	"cultivar/core/store"
 	"cultivar/sandbox"
@@ -39,6 +38,7 @@ func (r records) each(visit func(*store.Experiment, store.Public) error) (failur
 	}
 	emit := func(e *store.Experiment) {
 		if public := e.Public(r.root, idOf); failure == nil {
+			public.Holdout = r.holdout(e)
 			failure = visit(e, public)
 		}
 	}
@@ -60,11 +60,19 @@ func (r records) each(visit func(*store.Experiment, store.Public) error) (failur
 	return failure
 }
 
+// holdout is the score of the one experiment that has one, and otherwise nil.
+func (r records) holdout(e *store.Experiment) *float64 {
+	if result := r.run.Holdout; result != nil && !result.Failed() && r.run.HoldoutOf == e.Seq {
+		return &result.Fitness
+	}
+	return nil
+}
+
 func (r records) writeJSON(w *bufio.Writer) error {
 	separator := "\n"
 	fmt.Fprint(w, `{"experiments": [`)
 	err := r.each(func(_ *store.Experiment, public store.Public) error {
-		line, err := json.MarshalWithOption(&public, json.DisableHTMLEscape())
+		line, err := jsonfile.Marshal(&public)
 		if err == nil {
 			_, err = fmt.Fprintf(w, "%s%s", separator, line)
 		}
@@ -77,7 +85,7 @@ func (r records) writeJSON(w *bufio.Writer) error {
 
 var csvColumns = []string{
 	"id", "parents", "status", "fitness", "dir", "error", "candidate",
-	"feasible", "search", "operator", "generation", "evaluation", "seconds", "hypothesis", "verdict",
+	"feasible", "search", "operator", "generation", "evaluation", "seconds", "hypothesis", "verdict", "unconfirmed", "unsealed", "holdout",
 }
 
 // writeCSV reads the run twice: first to learn which parameters and metrics need a column.
@@ -112,7 +120,10 @@ func (r records) writeCSV(w *bufio.Writer) error {
 }
 
 func csvRow(e *store.Experiment, public store.Public) []string {
-	var fitness, feasible, dir string
+	var fitness, feasible, dir, holdout string
+	if public.Holdout != nil {
+		holdout = Exact(*public.Holdout)
+	}
 	if public.Fitness != nil {
 		fitness, feasible = Exact(e.Fitness), strconv.FormatBool(public.Feasible)
 	}
@@ -123,6 +134,7 @@ func csvRow(e *store.Experiment, public store.Public) []string {
 		textCell(e.ID), textCell(strings.Join(public.Parents, " ")), string(e.Status), fitness, textCell(dir), textCell(e.Error),
 		textCell(figure.Text(e.Candidate)), feasible, textCell(e.Search), textCell(e.Operator), strconv.Itoa(e.Generation),
 		strconv.Itoa(e.Evaluation), Exact(e.Duration.Seconds()), textCell(e.Title), textCell(e.Verdict),
+		strconv.FormatBool(e.Unconfirmed), strconv.FormatBool(e.Unsealed), holdout,
 	}
 }
 

@@ -119,12 +119,14 @@ func (a *author) hypotheses() document.Section {
 
 func (a *author) failures() document.Section {
 	section := document.Section{Title: "Failures"}
-	byCause, recorded := map[string][]*store.Experiment{}, 0
+	byCause, recorded, free := map[string][]*store.Experiment{}, 0, 0
 	for _, e := range a.Experiments {
 		if e.Status == store.StatusFailed {
 			cause := cmp.Or(string(e.Cause), "unknown")
 			byCause[cause] = append(byCause[cause], e)
-			recorded++
+			if recorded++; e.Free || e.Inherited || e.Seq == a.Run.Baseline {
+				free++
+			}
 		}
 	}
 	causes := slices.SortedFunc(maps.Keys(byCause), func(x, y string) int {
@@ -137,6 +139,9 @@ func (a *author) failures() document.Section {
 	}
 	if recorded > 0 {
 		section.Add(table)
+	}
+	if free > 0 && !a.Run.Imported {
+		section.Add(document.Remark(whole(free) + " of these used no evaluation, as when rejected or known from the cache, and so are not among the failed evaluations."))
 	}
 	if unrecorded := a.Run.Failures - recorded; unrecorded > 0 {
 		section.Add(document.Paragraph(Count(unrecorded, "candidate") + " that the built-in evaluator could not score went unrecorded."))

@@ -141,6 +141,27 @@ func TestCSVKeepsTextFromRunningAndNumbersAsNumbers(t *testing.T) {
 	}
 }
 
+func TestDataReportsHoldTheHoldoutAndTheDoubts(t *testing.T) {
+	r := reporttest.Ladder(t)
+	if text := write(t, r, "json"); strings.Count(text, `"holdout":`) != 1 || !strings.Contains(text, `"holdout":0.498`) {
+		t.Errorf("got %s", text)
+	}
+	contains(t, write(t, r, "csv"), "verdict,unconfirmed,unsealed,holdout", "supported,false,false,0.498", "inconclusive,true,false,,", "refuted,false,true,,")
+}
+
+func TestTheCommandToRescoreHasTheEvaluatorsVariables(t *testing.T) {
+	r := reporttest.Ladder(t)
+	contains(t, write(t, r, "md"), "export CULTIVAR_PROJECT="+r.Project.Root)
+}
+
+func TestFailuresThatUsedNoEvaluationAreToldApart(t *testing.T) {
+	r := reporttest.Params(t)
+	r.Put(store.Experiment{Status: store.StatusFailed, Error: "boom"})
+	r.Put(store.Experiment{Status: store.StatusFailed, Error: "boom", Free: true})
+	r.Run.Failures = 1
+	contains(t, write(t, r, "md"), "1 failed", "1 of these used no evaluation")
+}
+
 type fullDisk struct{}
 
 func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left") }

@@ -255,7 +255,9 @@ func (a *author) reproduction() document.Section {
 		section.Add(document.Paragraph(advice), document.Code{Text: "cultivar run " + quoted(a.project.File) + " --new"})
 	}
 	if e := a.project.Evaluator; a.best != nil && a.best.Dir != "" && e.Command != "" {
-		commands := []string{"cd " + quoted(a.project.Path(a.best.Dir)), e.Command, e.Score}
+		commands := []string{
+			"cd " + quoted(a.project.Path(a.best.Dir)), "export CULTIVAR_PROJECT=" + quoted(a.project.Root) + ` CULTIVAR_EXPERIMENT="$PWD"`, e.Command, e.Score,
+		}
 		section.Add(document.Paragraph("This scores the best experiment without the app."), document.Code{Text: strings.TrimSpace(strings.Join(commands, "\n"))})
 	}
 	var config bytes.Buffer
