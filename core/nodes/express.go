@@ -22,7 +22,7 @@ func init() {
 				{Key: "attempts", Label: "Attempts", Kind: workflow.Integer, Default: 3, Min: 1, Max: 100, Help: "Proposals allowed for one experiment."},
 				{Key: "require_hypothesis", Label: "Require a prediction", Kind: workflow.Bool, Default: false, Help: "Reject a proposal that gives no direction and size."},
 			},
-			Ports:   ports("valid", "retry", "rejected"),
+			Ports:   ports("valid", "rejected", "retry"),
 			Summary: func(config workflow.Config) string { return "up to " + config.Text("attempts") + " attempts" },
 			Sets:    sets(rejectionName, "hypothesis"),
 		},

@@ -176,11 +176,32 @@ func TestTemplatesAreTidy(t *testing.T) {
 			levels[path] = node.Body
 		}
 		for path, level := range levels {
-			if level != nil && layout.Measure(catalog, level).Crowded() {
+			if level == nil {
+				continue
+			}
+			diagram := layout.New(catalog, level, nil)
+			if diagram.Crowded() {
 				t.Errorf("%s: nodes overlap in %q", name, path)
+			}
+			for i, wire := range diagram.Wires {
+				for _, other := range diagram.Wires[:i] {
+					if cross(wire, other) {
+						t.Errorf("%s: %v crosses %v", name, wire.Edge, other.Edge)
+					}
+				}
 			}
 		}
 	}
+}
+
+// cross is false for wires that join on their way to one node.
+func cross(a, b *layout.Wire) bool {
+	for i := 1; i < len(b.Points) && a.To != b.To; i++ {
+		if a.Crosses(b.Points[i-1], b.Points[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 func TestDebuggingARealRun(t *testing.T) {
