@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -73,16 +74,16 @@ func Unchanged(a, b fs.FileInfo) bool {
 	return a != nil && b != nil && os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
 }
 
-// Save replaces a file's text, whole or not at all. Unless seen is nil, the file must still be as seen.
-func (f Folder) Save(name, text string, seen fs.FileInfo) error {
+// Save replaces a file's text, whole or not at all, and returns how it is then. Unless seen is nil, the file must still be as seen.
+func (f Folder) Save(name, text string, seen fs.FileInfo) (saved fs.FileInfo, err error) {
 	resolved, err := f.resolve(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		resolved, err = f.locate(name)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return f.inside(func(root *os.Root) error {
+	err = f.inside(func(root *os.Root) error {
 		mode := fs.FileMode(0o644)
 		info, err := root.Lstat(resolved)
 		if err == nil {
@@ -95,8 +96,10 @@ func (f Folder) Save(name, text string, seen fs.FileInfo) error {
 		if err := writeNew(root, draft, strings.NewReader(text), mode); err != nil {
 			return err
 		}
-		return root.Rename(draft, resolved)
+		saved, err = root.Lstat(draft)
+		return cmp.Or(err, root.Rename(draft, resolved))
 	})
+	return saved, err
 }
 
 // Rename moves a file, folder or link to a name that nothing has.

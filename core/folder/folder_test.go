@@ -62,8 +62,8 @@ func TestNothingReachesOutside(t *testing.T) {
 		for action, try := range map[string]func() error{
 			"list":      func() error { _, err := f.List(dir); return err },
 			"open":      func() error { _, err := f.Open(decoy); return err },
-			"save":      func() error { return f.Save(decoy, "changed", nil) },
-			"save new":  func() error { return f.Save(fresh, "changed", nil) },
+			"save":      func() error { _, err := f.Save(decoy, "changed", nil); return err },
+			"save new":  func() error { _, err := f.Save(fresh, "changed", nil); return err },
 			"create":    func() error { return f.Create(fresh, false) },
 			"move out":  func() error { return f.Rename("own", fresh) },
 			"move in":   func() error { return f.Rename(decoy, "taken") },
@@ -127,8 +127,10 @@ func TestSaveKeepsTheModeAndSeesAnotherWriter(t *testing.T) {
 	f := newFolder(t, "run.sh")
 	must(t, os.Chmod(f.at("run.sh"), 0o700))
 	seen, err := f.Stat("run.sh")
-	must(t, err, f.Save("run.sh", "first", seen))
-	if err := f.Save("run.sh", "second", seen); !errors.Is(err, ErrChanged) {
+	must(t, err)
+	_, err = f.Save("run.sh", "first", seen)
+	must(t, err)
+	if _, err := f.Save("run.sh", "second", seen); !errors.Is(err, ErrChanged) {
 		t.Errorf("a stale save gave %v", err)
 	}
 	if info, _ := f.Stat("run.sh"); info.Mode().Perm() != 0o700 || f.text("run.sh") != "first" || len(names(t, f, ".")) != 1 {

@@ -125,7 +125,8 @@ func (v *View) delete() {
 		if style.ShowError(v.Window, "Cannot delete "+path.Base(v.selected), err); err == nil {
 			v.deleted = append(v.deleted, deleted)
 			v.Toast("Moved "+path.Base(deleted.Name)+" to the project's trash", style.Choice{Label: "Undo", Do: v.restore})
-			v.Reveal(path.Dir(deleted.Name))
+			v.setSelected(v.tree.successor(v.selected))
+			v.reload()
 		}
 	})
 }

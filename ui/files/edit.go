@@ -13,7 +13,7 @@ import (
 
 // draft is a file being edited.
 type draft struct {
-	*content
+	content
 	area    *textarea.Area
 	newline string
 	touched bool
@@ -22,7 +22,10 @@ type draft struct {
 func (d *draft) edited() string { return strings.ReplaceAll(d.area.Text(), "\n", d.newline) }
 
 func (p *preview) edit() {
-	d := &draft{content: p.shown, area: textarea.New(strings.ReplaceAll(p.shown.text, "\r\n", "\n")), newline: "\n"}
+	if p.shown == nil { // another file is being read
+		return
+	}
+	d := &draft{content: *p.shown, area: textarea.New(strings.ReplaceAll(p.shown.text, "\r\n", "\n")), newline: "\n"}
 	if strings.Contains(d.text, "\r\n") {
 		d.newline = "\r\n"
 	}
@@ -32,7 +35,8 @@ func (p *preview) edit() {
 		p.view.OnDirty()
 	}
 	p.draft = d
-	style.Replace(p.tools, style.NewButton("Cancel", "", func() { p.leave(p.open) }), style.NewButton("Save", "", func() { p.view.SaveThen(func() {}) }).Primary())
+	p.facts.SetText("")
+	style.Replace(p.tools, style.NewButton("Cancel", "", func() { p.leave(p.open) }), style.NewButton("Save", "", func() { p.view.SaveThen(p.open) }).Primary())
 	style.Replace(p.body, style.Pad(style.Tight, style.Tight, d.area))
 	p.view.Window.Canvas().Focus(d.area)
 }
@@ -43,9 +47,9 @@ func (v *View) Dirty() bool {
 	return d != nil && d.touched && d.edited() != d.text
 }
 
-// SaveThen writes the file that is being edited, if any, and calls next unless that failed or was called off.
+// SaveThen writes any edits, and calls next unless that failed or was called off. The editor stays open.
 func (v *View) SaveThen(next func()) {
-	if d := v.preview.draft; d != nil {
+	if d := v.preview.draft; v.Dirty() {
 		v.preview.save(d, d.info, next)
 	} else {
 		next()
@@ -54,13 +58,13 @@ func (v *View) SaveThen(next func()) {
 
 func (p *preview) save(d *draft, seen fs.FileInfo, next func()) {
 	v := p.view
-	err := v.folder.Save(d.name, d.edited(), seen)
+	info, err := v.folder.Save(d.name, d.edited(), seen)
 	if errors.Is(err, folder.ErrChanged) {
 		style.AskToReplace(v.Window, path.Base(d.name), func() { p.save(d, nil, next) })
 		return
 	}
 	if style.ShowError(v.Window, "Cannot save "+path.Base(d.name), err); err == nil {
-		p.open()
+		d.text, d.info = d.edited(), info
 		v.OnDirty()
 		next()
 	}
@@ -74,7 +78,7 @@ func (p *preview) leave(next func()) {
 		return
 	}
 	style.AskToSave(v.Window, path.Base(p.draft.name), v.SaveThen, func() {
-		p.draft = nil
+		p.open()
 		v.OnDirty()
 		next()
 	})

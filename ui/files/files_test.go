@@ -149,6 +149,48 @@ func TestEditingKeepsLineEndsAndAsksBeforeAnythingIsLost(t *testing.T) {
 	}
 }
 
+func TestSavingKeepsTheEditorOpenAndDiscardingClosesIt(t *testing.T) {
+	f := newFixture(t, map[string]string{"a.py": "end"})
+	f.tap("a.py")
+	f.tap("Edit")
+	area := f.preview.draft.area
+	for _, typed := range []string{"one ", "two "} {
+		area.Insert(typed)
+		f.SaveThen(func() {})
+	}
+	if got := f.read("a.py"); got != "one two end" || f.Dirty() {
+		t.Errorf("the file holds %q", got)
+	}
+	area.Insert("three ")
+	f.rename()
+	f.tap("Don't save")
+	f.tap("Cancel")
+	f.UntilShown(f.Window, "Edit")
+}
+
+func TestAFileThatOutgrowsTheEditorIsNoLongerOffered(t *testing.T) {
+	f := newFixture(t, map[string]string{"out.txt": "short"})
+	f.tap("out.txt")
+	f.UntilShown(f.Window, "Edit")
+	f.write("out.txt", strings.Repeat("longer\n", maxHeld/4))
+	if f.pollUntilShown("longer"); styletest.Shows(f.Window, "Edit") {
+		t.Error("saving would replace the file by the little that was read")
+	}
+}
+
+func TestDeletingSelectsANeighbourBeforeTheFolder(t *testing.T) {
+	f := newFixture(t, map[string]string{"exp/a.py": "", "exp/b.py": "", "exp/c.py": ""})
+	f.tap("exp")
+	f.tap("b.py")
+	for _, want := range []string{"exp/c.py", "exp/a.py", "exp"} {
+		gone := f.selected
+		if f.delete(); f.selected != want {
+			t.Fatalf("after %s, %s is selected", gone, f.selected)
+		}
+		f.Until("the tree is read", func() bool { return f.tree.index(gone) < 0 })
+	}
+}
+
 func TestCreateRenameDeleteAndUndo(t *testing.T) {
 	f := newFixture(t, nil)
 	name := func(text, action string) {

@@ -70,6 +70,10 @@ func (p *preview) load() {
 			p.fail(err)
 		case c != before && p.draft == nil:
 			p.shown, p.failure = c, ""
+			if before == nil || before.offers() != c.offers() {
+				p.raw = false
+				style.Replace(p.tools, p.fileTools()...)
+			}
 			p.draw(before != nil)
 		}
 	})
@@ -90,9 +94,6 @@ func (p *preview) draw(update bool) {
 	c := p.shown
 	p.title.SetText(p.view.label(c.name))
 	p.facts.SetText(c.facts())
-	if !update || len(p.tools.Objects) == 0 {
-		style.Replace(p.tools, p.fileTools()...)
-	}
 	var body fyne.CanvasObject = p.code
 	switch {
 	case c.info.IsDir():
@@ -130,19 +131,26 @@ func (c *content) facts() string {
 	return size
 }
 
+// offers is what can be done with a file, which may change as it grows.
+type offers struct{ page, edit, text bool }
+
+func (c *content) offers() offers {
+	return offers{page: c.table != nil || c.markdown, edit: c.editable, text: c.source != nil}
+}
+
 func (p *preview) fileTools() (tools []fyne.CanvasObject) {
-	c, v := p.shown, p.view
-	if c.table != nil || c.markdown {
+	offered, v := p.shown.offers(), p.view
+	if offered.page {
 		tools = append(tools, style.NewSegments([]string{"Preview", "Source"}, func(i int) {
 			p.raw = i == 1
 			p.code.SetDocument(p.shown.source)
 			p.draw(true)
 		}))
 	}
-	if c.editable {
+	if offered.edit {
 		tools = append(tools, style.NewButton("Edit", style.IconEdit, p.edit).Quiet())
 	}
-	if c.source != nil {
+	if offered.text {
 		tools = append(tools, style.IconButton(style.IconExternal, "Open in the system's editor", v.handOver(terminal.Edit)))
 	}
 	more := style.IconButton(style.IconMore, "More actions", nil)

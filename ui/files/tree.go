@@ -87,3 +87,19 @@ func (t *tree) index(name string) int {
 func (t *tree) sameRows(other *tree) bool {
 	return len(t.rows) == len(other.rows) && (len(t.rows) == 0 || &t.rows[0] == &other.rows[0])
 }
+
+// successor is what to select once a name is gone: a neighbour, lest a second Delete take the whole folder.
+func (t *tree) successor(name string) string {
+	dir := path.Dir(name)
+	next, passed := dir, false
+	for _, row := range t.rows {
+		if row.path == name {
+			passed = true
+		} else if path.Dir(row.path) == dir {
+			if next = row.path; passed {
+				break
+			}
+		}
+	}
+	return next
+}
