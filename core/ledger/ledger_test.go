@@ -71,3 +71,15 @@ func TestAChangeThatPanicsIsNeverCommitted(t *testing.T) {
 		t.Errorf("the next commit gave %v, and left %d experiments", err, committed())
 	}
 }
+
+func TestAHeldRunShowsItsOldestReason(t *testing.T) {
+	l, _ := open(t)
+	must(t, l.Commit(func(book *ledger.Book) error {
+		book.Hold("first question")
+		book.Hold("second question")
+		return nil
+	}))
+	if shown := l.Run().Message; shown != "first question" {
+		t.Errorf("it shows %q, but an answer goes to the first", shown)
+	}
+}
