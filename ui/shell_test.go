@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
@@ -99,6 +100,25 @@ func TestTheWizardEndsWithADryRunAndAProjectThatRuns(t *testing.T) {
 	d.tap("Open the project")
 	d.tap("Run")
 	d.untilRun(1, store.Finished)
+}
+
+func TestTheWizardScoresAColumnOfTextByAccuracy(t *testing.T) {
+	d := newDesk(t)
+	d.write("wine.csv", "alcohol,grower\n12.5,north\n13.5,south\n")
+	d.begin(filepath.Join(d.dir, "wine.csv"))
+	d.tap("Improve a model for a data set")
+	d.see("Accuracy, for classes")
+	styletest.After[interface{ SetSelected(string) }](t, d.window, "Column to predict").SetSelected("alcohol")
+	d.see("Root mean squared error")
+}
+
+func TestATooltipDoesNotOutliveItsView(t *testing.T) {
+	d := openDesk(t, quickSearch)
+	style.ShowTooltip(d.workspace.stage, "About a node", fyne.NewPos(300, 300))
+	d.workspace.showView(filesView)
+	if time.Sleep(600 * time.Millisecond); styletest.Shows(d.window, "About a node") {
+		t.Error("it is shown over another view")
+	}
 }
 
 func TestEveryViewHasATourAndTheManualOpens(t *testing.T) {

@@ -205,6 +205,7 @@ func (w *workspace) showView(v view) {
 	if v == w.current && len(w.stage.Objects) > 0 {
 		return
 	}
+	style.HideTooltip()
 	w.current = v
 	w.rail.setCurrent(v)
 	var page fyne.CanvasObject

@@ -84,6 +84,7 @@ func taskArea(w *Wizard, placeholder string) (*textarea.Area, fyne.CanvasObject)
 // targetPicker offers the columns of the table that is named.
 type targetPicker struct {
 	widget.Select
+	rows   *table.Table
 	facts  *style.Paragraph
 	loader style.Loader[*table.Table]
 }
@@ -106,6 +107,7 @@ func (t *targetPicker) read(file string, offered func(rows *table.Table, column 
 			t.facts.Set(err.Error(), style.Muted)
 			return
 		}
+		t.rows = rows
 		for i, name := range rows.Names() {
 			if offered(rows, i) {
 				t.Options = append(t.Options, name)
@@ -160,6 +162,16 @@ func datasetForm(w *Wizard, sourceChanged func(string)) (fyne.CanvasObject, func
 	forArray.Hide()
 	metrics := []scaffold.Metric{scaffold.RMSE, scaffold.MAE, scaffold.Accuracy}
 	metric, split := choice("Root mean squared error", "Mean absolute error", "Accuracy, for classes"), choice("Random rows", "The last rows, for a time series")
+	forced := false // by a column of text, which only accuracy can score
+	target.OnChanged = func(name string) {
+		if name != "" && !target.rows.Numeric(slices.Index(target.rows.Names(), name)) {
+			metric.SetSelectedIndex(slices.Index(metrics, scaffold.Accuracy))
+			forced = true
+		} else if forced {
+			metric.SetSelectedIndex(0)
+			forced = false
+		}
+	}
 	task, taskBox := taskArea(w, "What the data is, and anything that may help")
 	data.Entry.OnChanged = func(string) {
 		sourceChanged(data.Path())

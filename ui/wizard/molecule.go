@@ -20,7 +20,7 @@ var moleculeGoal = goal{
 }
 
 func moleculeForm(*Wizard, func(string)) (fyne.CanvasObject, func() scaffold.Recipe, *style.PathEntry) {
-	smiles, keep := style.NewEntry("", "O=c1c2ccccc2[nH]c2ccccc12"), style.NewEntry("", "Nothing")
+	smiles, keep := style.NewEntry("", "Such as O=c1c2ccccc2[nH]c2ccccc12"), style.NewEntry("", "Nothing")
 	from, to := style.NewEntry(fmt.Sprint(molecule.DefaultBand.Low), ""), style.NewEntry(fmt.Sprint(molecule.DefaultBand.High), "")
 	solvent := choice(slices.Sorted(maps.Keys(spectrum.Solvents))...)
 	solvent.Selected = molecule.DefaultSolvent

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -62,7 +63,7 @@ func (o outcome) describe(err error) (parts []fyne.CanvasObject) {
 		parts = append(parts, scoreCard("The project", "Ready", "It has nothing to score until it runs."))
 	}
 	for _, warning := range slices.Concat(o.notes, o.result.Warnings) {
-		parts = append(parts, style.Callout(style.Warning, warning))
+		parts = append(parts, style.Callout(style.Warning, strings.TrimPrefix(warning, o.project.File+": ")))
 	}
 	for _, note := range o.result.Notes {
 		parts = append(parts, style.NewParagraph(note, style.Muted))
