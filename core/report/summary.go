@@ -161,7 +161,7 @@ func (a *author) objective() document.Section {
 	section.Add(facts)
 	if figure.HasFormulas(a.Snapshot) {
 		if data, err := a.data(); err == nil { // the chart of the fit says why not
-			section.Add(document.Remark(strings.Join(data.Notes(), "\n")))
+			section.Add(document.Remark(strings.Join(data.Notes(), "; ") + "."))
 		}
 	}
 	return section
