@@ -245,3 +245,7 @@ func TestEvaluatorMayWriteWhatTheCandidateKeeps(t *testing.T) {
 	Must(t, err)
 	equal(t, "best", p.Snapshot().Run.BestFitness, 99999)
 }
+
+func TestTitlesDropMarkdownAndKeepPowers(t *testing.T) {
+	equal(t, "title", ladder.Title("**Hypothesis:** a **stronger**\npenalty on x**2 + y**2"), "a stronger penalty on x**2 + y**2")
+}

@@ -93,7 +93,7 @@ func spellOut(text string) string {
 func spellOutFile(dir string) error {
 	file, err := guard.OpenFile(dir, evaluatorOutput)
 	if err != nil {
-		return nil //nolint:nilerr // the graph reads the output instead
+		return nil // the graph reads the output instead
 	}
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(file, longestRespelt))

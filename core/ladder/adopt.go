@@ -3,6 +3,7 @@ package ladder
 import (
 	"errors"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"cultivar/core/evaluate"
@@ -114,9 +115,13 @@ func (h History) Describe(book *ledger.Book, e *store.Experiment) {
 	}
 }
 
+// boldText leaves a power such as x**2 alone.
+var boldText = regexp.MustCompile(`(^|\s)\*\*(\S[^*\n]*)\*\*`)
+
 // Title shortens a hypothesis to one line.
 func Title(text string) string {
-	title := []rune(strings.Join(strings.Fields(strings.TrimLeft(text, "#* \n")), " "))
+	text = strings.TrimLeft(boldText.ReplaceAllString(text, "$1$2"), "#* \n")
+	title := []rune(strings.Join(strings.Fields(strings.TrimPrefix(text, "Hypothesis:")), " "))
 	if len(title) > titleLength {
 		return string(title[:titleLength-1]) + "…"
 	}
