@@ -119,7 +119,7 @@ func (l *Lab) RegisterBranch() error {
 	slices.SortFunc(positions, ladder.Compare)
 	for _, position := range positions {
 		e, err := l.Register(position.Dir())
-		if err == nil && e != nil && len(e.Candidate) == 0 {
+		if err == nil && e != nil && len(e.Candidate) == 0 && !e.Inherited {
 			err = l.Sync(e.Seq, nil)
 		}
 		if err != nil && !ledger.IsSpent(err) {

@@ -120,7 +120,11 @@ var boldText = regexp.MustCompile(`(^|\s)\*\*(\S[^*\n]*)\*\*`)
 
 // Title shortens a hypothesis to one line.
 func Title(text string) string {
-	text = strings.TrimLeft(boldText.ReplaceAllString(text, "$1$2"), "#* \n")
+	text = text[:min(len(text), 5*titleLength)] // more than the title can use, in any script
+	if strings.Contains(text, "**") {
+		text = boldText.ReplaceAllString(text, "$1$2")
+	}
+	text = strings.TrimLeft(text, "#* \n")
 	title := []rune(strings.Join(strings.Fields(strings.TrimPrefix(text, "Hypothesis:")), " "))
 	if len(title) > titleLength {
 		return string(title[:titleLength-1]) + "…"
