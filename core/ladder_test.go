@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/goccy/go-json"
 
@@ -15,6 +17,7 @@ import (
 	"cultivar/core/ladder"
 	"cultivar/core/project"
 	"cultivar/core/store"
+	"cultivar/sandbox/paths"
 )
 
 const lower = `echo $((value - 1)) > value.txt; echo Lowered it`
@@ -248,4 +251,17 @@ func TestEvaluatorMayWriteWhatTheCandidateKeeps(t *testing.T) {
 
 func TestTitlesDropMarkdownAndKeepPowers(t *testing.T) {
 	equal(t, "title", ladder.Title("**Hypothesis:** a **stronger**\npenalty on x**2 + y**2"), "a stronger penalty on x**2 + y**2")
+}
+
+func TestEveryFolderIsRecordedBeforeItIsMade(t *testing.T) {
+	p := countdown(t, 3, lower)
+	p.Start(core.Start{})
+	reader := p.Reader()
+	for _, dir := range []string{"Branch1/exp1.0.0", "Branch1/exp1.1.1", "Branch1/exp1.2.1"} {
+		for began := time.Now(); !paths.Exists(p.Path(dir)) && time.Since(began) < time.Minute; {
+			runtime.Gosched() // the gap would last less than a millisecond
+		}
+		_, err := reader.ExperimentAt(1, dir)
+		Must(t, err)
+	}
 }

@@ -17,22 +17,24 @@ const baselineKey = "baseline/"
 
 // AddBaseline returns the experiment of the candidate to beat, recording it if it is
 // new, or 0 if the project has none.
-func (l *Lab) AddBaseline() (int, error) {
+func (l *Lab) AddBaseline() (seq int, err error) {
 	candidate, ok := l.Kind.Baseline()
 	if !ok {
 		return 0, nil
 	}
-	return ledger.Read(l.Ledger, func(book *ledger.Book) (int, error) {
-		if book.Run.Baseline == 0 {
-			book.Run.Baseline = book.NextSeq()
-			return book.Run.Baseline, book.Add(l.newBaseline(book.Run.Branch, candidate))
+	// It is committed first, or after a crash its folder would pass for someone else's.
+	err = l.Ledger.Commit(func(book *ledger.Book) error {
+		if seq = book.Run.Baseline; seq == 0 {
+			seq, book.Run.Baseline = book.NextSeq(), book.NextSeq()
+			return book.Add(l.newBaseline(book.Run.Branch, candidate))
 		}
-		e, err := book.Get(book.Run.Baseline)
+		e, err := book.Get(seq)
 		if err == nil && e.Status == store.StatusFailed && l.Breeds() {
 			book.DropCheckpoints(baselineKey) // the run cannot go on without it
 		}
-		return book.Run.Baseline, err
+		return err
 	})
+	return seq, err
 }
 
 // ScoreBaseline evaluates the candidate to beat, once in a run and free of charge.
