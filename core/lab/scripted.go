@@ -17,6 +17,12 @@ import (
 	"cultivar/sandbox/guard"
 )
 
+const (
+	chargedName     = "charged"
+	evaluatorOutput = "eval_out.txt"
+	longestRespelt  = 64 << 20
+)
+
 // evaluateByShell runs a script that scores an experiment by itself, as in
 // AgentCommander. A candidate that alters a program in its folder, or prints a
 // second result, leaves the workflow nothing to read a score from.
@@ -75,8 +81,6 @@ func chargeShell(book *ledger.Book, place Place) error {
 	return cmp.Or(err, book.Save(place.Key+chargedName, true))
 }
 
-const chargedName = "charged"
-
 var exponentResult = regexp.MustCompile(`(Best metric:\s*)([-+]?[\d.]+[eE][-+]?\d+)`)
 
 // spellOut writes results without an exponent, where AgentCommander's graphs stop reading.
@@ -102,10 +106,6 @@ func spellOutFile(dir string) error {
 	}
 	return guard.WriteFile(dir, evaluatorOutput, guard.Content{Data: []byte(spellOut(string(text)))})
 }
-
-const longestRespelt = 64 << 20
-
-const evaluatorOutput = "eval_out.txt"
 
 func altersProgram(change guard.Change) bool {
 	return change.Action != guard.Created && slices.Contains([]string{".py", ".sh", ".pbs", ".R", ".jl", ".js"}, path.Ext(change.Path))

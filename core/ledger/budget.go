@@ -91,7 +91,8 @@ func (b *Book) Affordable() error {
 // Reserve promises an experiment one evaluation, unless it holds one already. The
 // promise is saved with the experiment, so a crash neither strands nor repeats it.
 func (b *Book) Reserve(e *store.Experiment) error {
-	if limit := b.Run.Budget.Evaluations; e.Reserved && (limit == 0 || e.Evaluation <= limit) { // the limit may have been lowered
+	limit := b.Run.Budget.Evaluations // it may have been lowered since the promise
+	if e.Reserved && (limit == 0 || e.Evaluation <= limit && b.Run.Evaluations < limit) {
 		return nil
 	}
 	if err := b.Affordable(); err != nil {
