@@ -79,19 +79,26 @@ func TestEvaluatorNeverScoresTheSeedInACandidatesPlace(t *testing.T) {
 }
 
 func TestHiddenFilesCannotBeReadFromGit(t *testing.T) {
-	for _, repository := range []string{".", "Branch_example/exp_example"} {
-		p := countdown(t, 1, `cp -r "$ROOT/`+repository+`/.git" "$TMPDIR"; for git in "$TMPDIR/.git" .git; do
-git --git-dir "$git" grep -h secret HEAD -- '*labels' >> "$ROOT/out/found"; done; `+lower, Files{"Branch_example/exp_example/labels": "secret"})
-		commit := exec.Command("sh", "-c", "git init -q && git add . && git -c user.name=a -c user.email=a@b commit -qm x")
-		commit.Dir = p.Path(repository)
-		Must(t, commit.Run())
-		p.Run()
-		contains(t, p.Read("out/found"), "secret")
-		p.Write("out/found", "")
-		_, err := p.Set("sandbox.hidden", []string{"labels"}).Try(core.Start{New: true})
+	const commit = "git add . && git -c user.name=a -c user.email=a@b commit -qm x"
+	const seed = "Branch_example/exp_example"
+	for _, c := range []struct{ name, repository, script string }{
+		{"tracked", ".git", "git init -q && " + commit},
+		{"tracked in the seed", seed + "/.git", "cd " + seed + " && git init -q && " + commit},
+		{"once tracked under another name", ".git", "git init -q && mv " + seed + "/labels old && " + commit + " && mv old " + seed + "/labels"},
+		{"kept elsewhere", "store", "git init -q --separate-git-dir store && echo /store > .gitignore && " + commit},
+	} {
+		p := countdown(t, 1, `cp -r "$ROOT/`+c.repository+`" "$TMPDIR/copy"; for git in "$TMPDIR/copy" .git; do
+git --git-dir "$git" grep -h '^answers' HEAD >> "$ROOT/out/found"; done; `+lower, Files{seed + "/labels": "answers"})
+		script := exec.Command("sh", "-c", c.script)
+		script.Dir = p.Root
+		Must(t, script.Run())
+		p.Set("sandbox.hidden", []string{"labels"}).Run()
+		equal(t, c.name+": best", p.Snapshot().Run.BestFitness, 99999)
+		equal(t, c.name+": found", p.Read("out/found"), "")
+
+		_, err := p.Set("sandbox.readable", []string{c.repository}).Try(core.Start{New: true})
 		Must(t, err)
-		equal(t, repository+": best", p.Snapshot().Run.BestFitness, 99999)
-		lacks(t, p.Read("out/found"), "secret")
+		equal(t, c.name+": found once it is opened", strings.Contains(p.Read("out/found"), "answers"), true)
 	}
 }
 

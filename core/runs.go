@@ -208,9 +208,12 @@ func (s *setup) begin(book *ledger.Book) error {
 }
 
 // notes say how the input was read.
-func (s *setup) notes() []string {
+func (s *setup) notes() (notes []string) {
 	if kind, ok := s.Kind.(interface{ Notes() []string }); ok {
-		return slices.Clone(kind.Notes())
+		notes = slices.Clone(kind.Notes())
 	}
-	return nil
+	for _, repository := range s.Project.HiddenRepositories {
+		notes = append(notes, repository+` is hidden too, since its history may hold hidden files. If it holds none, "sandbox.readable" can open it.`)
+	}
+	return notes
 }

@@ -162,9 +162,6 @@ func (s *setup) openWiki() (err error) {
 // warn notes settings whose effect may surprise.
 func (s *setup) warn() error {
 	p := s.Project
-	for _, repository := range p.HiddenRepositories {
-		s.warnings = append(s.warnings, p.Problem("sandbox.hidden", `%s tracks a hidden path, so only "evaluator.score" can use that repository`, repository).Error())
-	}
 	if p.ParentExp != "" && !s.climbs() {
 		s.warnings = append(s.warnings, p.Problem("parent_exp", "only a ladder begins from it; this workflow begins from the baseline").Error())
 	}

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -13,7 +12,7 @@ import (
 )
 
 // findHidden follows the hidden names that were written as the evaluator sees them,
-// from the seed, and finds the repositories that hold copies of them.
+// from the seed, and finds the repositories that may hold copies of them.
 func (p *Project) findHidden() {
 	for i, name := range p.Sandbox.Hidden {
 		if inSeed := filepath.Join(p.SeedFolder(), name); filepath.IsLocal(name) && !paths.Exists(p.Path(name)) && paths.Exists(inSeed) {
@@ -23,17 +22,33 @@ func (p *Project) findHidden() {
 	}
 }
 
-// findRepositories goes by the paths in Git's index, each of which ends in a zero.
+// findRepositories takes every one around a hidden path, whether or not it tracks
+// that now: its history may hold the same contents under any name.
 func (p *Project) findRepositories(hidden string) {
-	for dir := filepath.Dir(hidden); dir != "/"; dir = filepath.Dir(dir) {
-		repository := filepath.Join(dir, ".git")
-		index, _ := os.ReadFile(filepath.Join(repository, "index")) // most folders have none
-		name, _ := paths.Relative(dir, hidden)
-		tracked := bytes.Contains(index, []byte(name+"\x00")) || bytes.Contains(index, []byte(name+"/"))
-		if tracked && !slices.Contains(p.HiddenRepositories, repository) {
+	for dir := paths.Real(filepath.Dir(hidden)); dir != "/"; dir = filepath.Dir(dir) {
+		git := filepath.Join(dir, ".git")
+		if slices.ContainsFunc(p.Sandbox.Readable, func(name string) bool { return paths.Real(p.Path(name)) == git }) {
+			continue
+		}
+		own := followGitFile(git, git)
+		repository := followGitFile(filepath.Join(own, "commondir"), own)
+		if paths.IsDir(repository) && !slices.Contains(p.HiddenRepositories, repository) {
 			p.HiddenRepositories = append(p.HiddenRepositories, repository)
 		}
 	}
+}
+
+// followGitFile returns the folder that a worktree's or a submodule's file points to.
+func followGitFile(file, otherwise string) string {
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return otherwise
+	}
+	target := strings.TrimSpace(strings.TrimPrefix(string(text), "gitdir:"))
+	if filepath.IsAbs(target) {
+		return target
+	}
+	return filepath.Join(filepath.Dir(file), target)
 }
 
 // CheckHidden refuses a name in the project that hides nothing: a slip in it would

@@ -25,7 +25,7 @@ type Project struct {
 	File string // the config file, absolute
 	Root string // the project's folder, absolute and free of links
 	Raw  []byte // the file's JSON, unknown fields included
-	// HiddenRepositories are the .git folders that track a hidden path, and so are hidden too.
+	// HiddenRepositories are the .git folders around a hidden path, which are hidden too.
 	HiddenRepositories []string
 }
 
