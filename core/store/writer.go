@@ -18,7 +18,7 @@ type Writer struct {
 	db         *sql.DB
 	conn       *sql.Conn
 	lock       *flock.Flock
-	file       os.FileInfo // the record, as it was opened
+	opened     map[string]os.FileInfo // the record and its lock, by path
 	statements map[string]*sql.Stmt
 	open       bool // a transaction has begun
 }
@@ -32,7 +32,7 @@ func OpenWriter(root string) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{lock: lock, statements: map[string]*sql.Stmt{}}
+	w := &Writer{lock: lock, opened: map[string]os.FileInfo{}, statements: map[string]*sql.Stmt{}}
 	w.queries = queries{root, w.query}
 	if err := w.connect(); err != nil {
 		return nil, errors.Join(err, w.Close())
@@ -58,8 +58,10 @@ func (w *Writer) connect() (err error) {
 			return explain(w.root, err)
 		}
 	}
-	if w.file, err = os.Stat(recordPath(w.root)); err != nil {
-		return err
+	for _, path := range []string{recordPath(w.root), lockPath(w.root)} {
+		if w.opened[path], err = os.Stat(path); err != nil {
+			return err
+		}
 	}
 	w.conn, err = w.db.Conn(context.Background())
 	return explain(w.root, err)
@@ -142,13 +144,18 @@ func (w *Writer) write(query string, args ...any) error {
 }
 
 func (w *Writer) commit() error {
-	err := w.run("COMMIT")
-	if w.open = err != nil; err != nil {
-		return err
+	if w.lost(lockPath(w.root)) && !w.lost(recordPath(w.root)) { // a second controller may have begun
+		return fmt.Errorf("%s has been deleted during the run, and is what keeps a second Cultivar out; run again to resume", lockPath(w.root))
 	}
-	// SQLite goes on writing to a file that has lost its name.
-	if now, err := os.Stat(recordPath(w.root)); err != nil || !os.SameFile(now, w.file) {
+	err := w.run("COMMIT")
+	if w.open = err != nil; err == nil && w.lost(recordPath(w.root)) { // SQLite goes on writing to a file that has lost its name
 		return fmt.Errorf("%s has been moved or deleted during the run; if the project was moved, run it again where it now is", recordPath(w.root))
 	}
-	return nil
+	return err
+}
+
+// lost reports whether a path no longer names the file that was opened.
+func (w *Writer) lost(path string) bool {
+	now, err := os.Stat(path)
+	return err != nil || !os.SameFile(now, w.opened[path])
 }
