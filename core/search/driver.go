@@ -38,6 +38,7 @@ type progress struct {
 	Trials   []*Trial                   // not yet told
 	Recent   []told
 
+	Earlier int // the run's evaluations when it began
 	Used    int // evaluations
 	Repeats int // proposals in a row that the record already had
 	Barren  int // trials in a row that came to no evaluation
@@ -55,22 +56,23 @@ func newDriver(s Search) (*driver, error) {
 	run := s.Lab.Ledger.Run()
 	d := &driver{Search: s, maximize: run.Maximize, budget: run.Budget.Evaluations}
 	d.sampler, _ = s.Space.(candidates.Sampler)
-	d.Settings.Budget = d.budget
-	if s.Evaluations > 0 && (d.budget == 0 || s.Evaluations < d.budget) {
-		d.Settings.Budget = s.Evaluations
-	}
-	var err error
-	if d.strategy, err = s.Space.Search(d.Settings); err != nil {
+	method := fmt.Sprint(s.Settings.Algorithm, s.Settings.Async, s.Body == nil)
+	var earlier int
+	state, err := ledger.Read(s.Lab.Ledger, func(book *ledger.Book) ([]byte, error) {
+		earlier = book.Run.Evaluations
+		return book.Checkpoint(s.Key)
+	})
+	if err != nil {
 		return nil, err
 	}
-	method := fmt.Sprint(s.Settings.Algorithm, s.Settings.Async, s.Body == nil)
-	state, err := ledger.Read(s.Lab.Ledger, func(book *ledger.Book) ([]byte, error) { return book.Checkpoint(s.Key) })
-	if err != nil || state == nil {
-		d.Method = method
-		return d, err
-	}
-	if err := gob.NewDecoder(bytes.NewReader(state)).Decode(&d.progress); err != nil {
+	if state == nil {
+		d.Method, d.Earlier = method, earlier
+	} else if err := gob.NewDecoder(bytes.NewReader(state)).Decode(&d.progress); err != nil {
 		return nil, ledger.Fatal{Err: err}
+	}
+	d.Settings.Budget = d.allowance()
+	if d.strategy, err = s.Space.Search(d.Settings); err != nil || state == nil {
+		return d, err
 	}
 	if d.Method != method {
 		return nil, ledger.Fatal{Err: errSettings}
@@ -82,6 +84,14 @@ func newDriver(s Search) (*driver, error) {
 		trial.ended = s.Body == nil
 	}
 	return d, nil
+}
+
+// allowance is how many evaluations the search can plan on, or 0 if there is no limit.
+func (d *driver) allowance() int {
+	if left := max(1, d.budget-d.Earlier); d.budget > 0 && (d.Evaluations == 0 || left < d.Evaluations) {
+		return left
+	}
+	return d.Evaluations
 }
 
 func (d *driver) save(book *ledger.Book) (err error) {
