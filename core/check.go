@@ -58,9 +58,6 @@ func Check(ctx context.Context, p *project.Project, console io.Writer) (result C
 		if err == nil && scored == nil {
 			scored, err = scoreSample(ctx, l)
 			result.Sampled = true
-			if s.Scorer == nil && !p.Evaluator.Deterministic {
-				result.Notes = append(result.Notes, `With no baseline, noise goes unmeasured and one lucky score can be the best. If scores vary, give every parameter a "default".`)
-			}
 		}
 		if err == nil && scored != nil {
 			result.Baseline = &scored.Result

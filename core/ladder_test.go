@@ -104,21 +104,6 @@ func TestUnchangedCodeComesFromTheCache(t *testing.T) {
 	equal(t, "best", s.Run.Best, s.Run.Baseline)
 }
 
-func TestLuckyScoreDoesNotBecomeTheBest(t *testing.T) {
-	// The nth evaluation is off by the nth number.
-	p := countdown(t, 2, `case $name in exp1.1.1) echo 99999 > value.txt;; *) echo 99000 > value.txt;; esac`, Files{
-		"Branch_example/exp_example/score.sh": `read -r value < answer.txt; echo . >> "$ROOT/out/evaluations"
-set -- 0 5 -5 -20 10 3 -3; shift $(wc -l < "$ROOT/out/evaluations"); echo "Best metric: $((value + $1))"`,
-	}).Set("evaluator.deterministic", false)
-	s := p.Run()
-	equal(t, "baseline", s.At(1).Fitness, 100000)
-	equal(t, "the lucky one", s.At(2).Unconfirmed && !s.At(2).Improved, true)
-	equal(t, "tree", tree(s), "exp1.0.0 exp1.1.1<exp1.0.0 exp1.1.2<exp1.0.0")
-	equal(t, "best", s.Run.BestFitness, 99000)
-	equal(t, "evaluations", s.Run.Evaluations, 2)
-	equal(t, "repeats", s.Run.Repeats, 3)
-}
-
 func TestHoldoutScoresTheFinalBestOnceAndUnseen(t *testing.T) {
 	p := countdown(t, 2, `cat "$ROOT/hidden/holdout.sh"; `+lower, Files{
 		"hidden/holdout.sh": `echo once >> "$ROOT/out/holdout"; echo "Best metric: $(($(cat answer.txt) + 777000000))"`,

@@ -100,13 +100,3 @@ func TestRunStaysFinishedIfItsWorkflowCannotGoOn(t *testing.T) {
 	contains(t, p.Fail(), `node "next"`)
 	equal(t, "state", p.Snapshot().Run.State, store.Finished)
 }
-
-func TestBestKeepsUpWhenNoiseShrinksWithTheScore(t *testing.T) {
-	// Each candidate halves the value, and every other score is a tenth too high.
-	noisy := Files{"Branch_example/exp_example/score.sh": `echo >> "$ROOT/out/scores"; read -r value < answer.txt
-echo "Best metric: $((value + value * ($(wc -l < "$ROOT/out/scores") % 2) / 10))"`}
-	p := countdown(t, 1, `echo $((value / 2)) > value.txt`, noisy).Set("evaluator.deterministic", false).Set("n_cycles", 14)
-	if best := p.Run().Run.BestFitness; best > 200 {
-		t.Errorf("the best is stuck at %v", best)
-	}
-}

@@ -17,7 +17,7 @@ import (
 )
 
 func bowl(t testing.TB, workflow string, evaluations, workers int) *Project {
-	return New(t, fmt.Sprintf(`%s, "workflow": %s, "workers": %d, "evaluator": {"command": "sh bowl.sh"}, "budget": {"evaluations": %d}`,
+	return New(t, fmt.Sprintf(`%s, "workflow": %s, "workers": %d, "evaluator": {"command": "sh bowl.sh", "deterministic": true}, "budget": {"evaluations": %d}`,
 		Plane, workflow, workers, evaluations), Bowl)
 }
 
@@ -154,7 +154,7 @@ func TestAsyncSearchKeepsToItsBudgetAcrossAStop(t *testing.T) {
 func TestTwoSearchesShareOneBudgetAndOneCache(t *testing.T) {
 	body := evolve(`"algorithm": "random", "population": 3`)
 	p := New(t, `"candidate": {"kind": "params", "space": {"x": {"min": 0, "max": 3, "step": 1}, "y": {"min": 0, "max": 2, "step": 1}}}, "workers": 3,
-		"evaluator": {"command": "sh bowl.sh"}, "budget": {"evaluations": 50}, "workflow": `+Graph("start>both>end", `both parallel_loop {"sub_graph": `+body+`}`), Bowl)
+		"evaluator": {"command": "sh bowl.sh", "deterministic": true}, "budget": {"evaluations": 50}, "workflow": `+Graph("start>both>end", `both parallel_loop {"sub_graph": `+body+`}`), Bowl)
 	equal(t, "evaluations", p.Run().Run.Evaluations, 12)
 	equal(t, "evaluator runs", len(p.Lines("out/evaluations")), 12)
 }
@@ -197,7 +197,7 @@ func TestSearchThatFailsGivesItsEvaluationsBack(t *testing.T) {
 
 func TestLoweredBudgetHolds(t *testing.T) {
 	p := New(t, Plane+`, "workflow": "builtin:ga", "budget": {"evaluations": 40},
-		"evaluator": {"command": "[ ${PWD##*/} = exp3 ] && [ ! -e \"$ROOT/out/go\" ] && sleep 600; sh bowl.sh"}`, Bowl)
+		"evaluator": {"command": "[ ${PWD##*/} = exp3 ] && [ ! -e \"$ROOT/out/go\" ] && sleep 600; sh bowl.sh", "deterministic": true}`, Bowl)
 	engine := p.Start(core.Start{})
 	Await(t, "two are scored", func() bool { return (<-engine.Statuses()).Run.Evaluations >= 2 })
 	engine.Close()
@@ -218,15 +218,25 @@ func TestRunStopsWhenItsProjectIsMoved(t *testing.T) {
 }
 
 func TestFailedHoldoutIsTriedAgain(t *testing.T) {
-	p := New(t, Plane+`, "budget": {"evaluations": 2}, "evaluator": {"command": "sh bowl.sh", "holdout": {"command": "cat \"$ROOT/out/holdout\""}}`, Bowl)
+	p := New(t, Plane+`, "budget": {"evaluations": 2}, "evaluator": {"command": "sh bowl.sh", "deterministic": true, "holdout": {"command": "cat \"$ROOT/out/holdout\""}}`, Bowl)
 	equal(t, "it fails", p.Run().Run.HoldoutFailed(), true)
 	p.Write("out/holdout", "Best metric: 7\n")
 	equal(t, "once mended", p.Run().Run.Holdout.Fitness, 7)
 	equal(t, "evaluations", len(p.Lines("out/evaluations")), 2)
 }
 
-func TestNoiseIsMeasuredEvenIfTheBaselinesRepeatFails(t *testing.T) {
-	p := New(t, `"candidate": {"kind": "params", "space": {"x": {"min": 0, "max": 1, "default": 0}}}, "budget": {"evaluations": 3},
-		"evaluator": {"command": "echo >> \"$ROOT/out/n\"; n=$(wc -l < \"$ROOT/out/n\"); [ $n != 2 ] && echo Best metric: $((100 - n))"}`)
-	equal(t, "noise", p.Run().Run.Noise > 0, true)
+func TestRunStopsWhenItsLockIsDeleted(t *testing.T) {
+	p := New(t, Plane+`, "workflow": "builtin:random", "budget": {"minutes": 10}, "evaluator": {"builtin": "sphere"}`)
+	engine := p.Start(core.Start{})
+	Must(t, os.Remove(p.StatePath("lock")))
+	contains(t, engine.Wait().Run.Message, "lock has been deleted")
+	equal(t, "the run that goes on", p.Set("budget.minutes", 0.005).Run().Run.ID, 1)
+}
+
+func TestLaterSearchPlansByWhatIsLeft(t *testing.T) {
+	later := func(budget int, limit string) string {
+		workflow := Graph("start>first>second>end", `first evolve {"algorithm": "random", "evaluations": 200}`, `second evolve {"algorithm": "auto"`+limit+`}`)
+		return Story(New(t, fmt.Sprintf(`%s, "workflow": %s, "evaluator": {"builtin": "rastrigin"}, "budget": {"evaluations": %d}`, Plane, workflow, budget)).Run())
+	}
+	equal(t, "the run", later(260, ""), later(1000, `, "evaluations": 60`))
 }

@@ -195,9 +195,9 @@ func (l *Lab) settle(book *ledger.Book, job Job, memo *settled, purpose store.Pu
 		// A lead that may be noise does not count until it is confirmed.
 		e.Unconfirmed = book.Run.Noise > 0 && bar != nil && bar.Status == store.StatusScored && book.Better(e, bar)
 		e.Improved = !e.Unconfirmed && parent != nil && book.Better(e, parent)
-		// Noise is measured on the baseline or, if that failed, on the next lead.
-		leads := book.Run.Baseline != 0 && purpose != store.FromCache && (bar == nil || book.Better(e, bar))
-		probing := (e.Seq == book.Run.Baseline || leads) && book.Run.NoisePairs == 0 && !result.Failed() && l.mayBeNoisy()
+		// Noise is measured on the baseline or, without one, on the first lead.
+		leads := purpose != store.FromCache && (bar == nil || book.Better(e, bar))
+		probing := (e.Seq == book.Run.Baseline || leads) && book.Run.Differences == nil && !result.Failed() && l.mayBeNoisy()
 		memo.Repeat = e.Unconfirmed && !memo.doubted || probing
 	})
 	if err != nil {

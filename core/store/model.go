@@ -72,8 +72,8 @@ type Run struct {
 	Pardoned int `json:"pardoned,omitempty"`
 	// Noise is the standard deviation of one score, or 0 if repeats agree.
 	Noise float64 `json:"noise,omitempty"`
-	// NoisePairs counts the pairs of scores that Noise was estimated from.
-	NoisePairs int `json:"noise_pairs,omitempty"`
+	// Differences are between two scores of one candidate: the latest, which give Noise.
+	Differences []float64 `json:"differences,omitempty"`
 	// Holdout is the holdout evaluator's verdict on experiment HoldoutOf.
 	Holdout   *evaluate.Result `json:"holdout,omitempty"`
 	HoldoutOf int              `json:"holdout_of,omitempty"`

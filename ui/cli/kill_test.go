@@ -34,10 +34,10 @@ var scenarios = map[string]func(testing.TB) *Project{
 		return New(t, Countdown+`, "workflow": "builtin:ga", "workers": 1, "budget": {"evaluations": 20}`, CountdownSeed, Agent(`value=$((value - ${name#exp} * ${name#exp} * 7)); `+meddle))
 	},
 	"ga": func(t testing.TB) *Project {
-		return New(t, Plane+`, "workflow": "builtin:ga", "workers": 3, "evaluator": {"command": "sh bowl.sh"}, "budget": {"evaluations": 70}`, Bowl)
+		return New(t, Plane+`, "workflow": "builtin:ga", "workers": 3, "evaluator": {"command": "sh bowl.sh", "deterministic": true}, "budget": {"evaluations": 70}`, Bowl)
 	},
 	"pso": func(t testing.TB) *Project {
-		return New(t, Plane+`, "workflow": "builtin:pso", "workers": 3, "evaluator": {"command": "sh bowl.sh"}, "budget": {"evaluations": 70}`, Bowl)
+		return New(t, Plane+`, "workflow": "builtin:pso", "workers": 3, "evaluator": {"command": "sh bowl.sh", "deterministic": true}, "budget": {"evaluations": 70}`, Bowl)
 	},
 	"built-in evaluator": func(t testing.TB) *Project {
 		return New(t, Plane+`, "workflow": "builtin:random", "evaluator": {"builtin": "rastrigin"}, "budget": {"evaluations": 20000}`)
