@@ -3,6 +3,7 @@ package core_test
 import (
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/goccy/go-json"
@@ -10,6 +11,7 @@ import (
 	"cultivar/core"
 	. "cultivar/core/coretest"
 	"cultivar/core/ladder"
+	"cultivar/core/store"
 	"cultivar/core/workflow"
 )
 
@@ -62,6 +64,23 @@ func TestScriptedCorrectionsCountAgainstTheBudget(t *testing.T) {
 		equal(t, evaluate+": counted", p.Run().Run.Evaluations, 2)
 		equal(t, evaluate+": run, with the baseline and its repeat", len(p.Lines("out/evaluations")), 4)
 	}
+}
+
+func TestScriptedEvaluationNeverReadsAnEarlierOutput(t *testing.T) {
+	viaFile := Files{"Branch_example/exp_example/evaluator.sh": `(. ./strategy.py; echo $value > answer); echo "Best metric: $(cat answer)"`}
+	p := commander(t, `"n_cycles": 2`, `case $name in exp1.1.1) echo value=40;; *) cp answer "$ROOT/out/seen"; echo '[ $0 != evaluator.sh ] || exit';; esac > strategy.py; echo Done`, viaFile)
+	s := p.Set("sandbox.writable", []string{"out"}).Run()
+	equal(t, "the parent", s.At(2).Fitness, 40)
+	equal(t, "the child that wrote no answer", s.At(3).Status, store.StatusFailed)
+	equal(t, "the parent's output", p.Read("Branch1/exp1.1.1/answer"), "40\n")
+	equal(t, "what the child's agent could read", p.Read("out/seen"), "40\n")
+}
+
+func TestScriptThatFailsGivesNoScore(t *testing.T) {
+	p := commander(t, `"n_cycles": 1`, `echo 'if [ $0 = evaluator.sh ]; then echo Best metric: 1; echo out of memory; exit 3; fi' > strategy.py; echo Done`)
+	p.Write("my_workflows/mine.json", strings.Replace(p.Read("my_workflows/mine.json"), "; cat eval_out.txt", "; code=$?; cat eval_out.txt; exit $code", 1))
+	equal(t, "best", p.Run().Run.BestFitness, 50)
+	contains(t, p.Read("Branch1/exp1.1.1/eval_out.txt"), "Not counted", "out of memory")
 }
 
 func TestScriptsReadAnExponentWhole(t *testing.T) {

@@ -18,16 +18,19 @@ import (
 )
 
 const (
-	chargedName     = "charged"
-	evaluatorOutput = "eval_out.txt"
-	longestRespelt  = 64 << 20
+	chargedName      = "charged"
+	evaluatorOutput  = "eval_out.txt"
+	longestRewritten = 64 << 20
 )
 
 // evaluateByShell runs a script that scores an experiment by itself, as in
-// AgentCommander. A candidate that alters a program in its folder, or prints a
-// second result, leaves the workflow nothing to read a score from.
+// AgentCommander. A candidate that alters a program in its folder, prints a
+// second result or makes the script fail leaves the workflow no score to read.
 func (l *Lab) evaluateByShell(ctx context.Context, place Place, script Script) (Output, error) {
 	if err := l.Ledger.Commit(func(book *ledger.Book) error { return chargeShell(book, place) }); err != nil {
+		return Output{}, err
+	}
+	if err := l.Files.RemoveOutputs(place.Dir, evaluatorOutput); err != nil {
 		return Output{}, err
 	}
 	rules := guard.Rules{Mode: guard.Open, Logs: true}
@@ -42,7 +45,7 @@ func (l *Lab) evaluateByShell(ctx context.Context, place Place, script Script) (
 		}
 		return rules.Judge(change)
 	})
-	if err = cmp.Or(guarding, err); err != nil {
+	if err = cmp.Or(guarding, l.Files.NoteOutputs(place.Dir, report), err); err != nil {
 		return output, err
 	}
 	if err := l.Ledger.Drop(place.Key + chargedName); err != nil { // a retry is another evaluation
@@ -56,7 +59,11 @@ func (l *Lab) evaluateByShell(ctx context.Context, place Place, script Script) (
 		output = Output{Stdout: refusal, Code: 1, Failure: errors.New(refusal)}
 		err = guard.WriteFile(place.Dir, evaluatorOutput, guard.Content{Data: []byte(refusal + "\n")})
 	} else {
-		output.Stdout, err = spellOut(output.Stdout), spellOutFile(place.Dir)
+		rewrite := spellOut
+		if output.Failure != nil { // the rest is kept, to tell an agent what went wrong
+			rewrite = strings.NewReplacer("Best metric", "Not counted, as the command failed").Replace
+		}
+		output.Stdout, err = rewrite(output.Stdout), rewriteOutputFile(place.Dir, rewrite)
 	}
 	return output, cmp.Or(err, l.Ledger.Do(func(book *ledger.Book) error { return l.noteReverted(book, place, report.Reverted) }))
 }
@@ -94,17 +101,18 @@ func spellOut(text string) string {
 	})
 }
 
-func spellOutFile(dir string) error {
+func rewriteOutputFile(dir string, rewrite func(string) string) error {
 	file, err := guard.OpenFile(dir, evaluatorOutput)
 	if err != nil {
 		return nil // the graph reads the output instead
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, longestRespelt))
-	if err != nil || len(text) == longestRespelt || !exponentResult.Match(text) {
+	text, err := io.ReadAll(io.LimitReader(file, longestRewritten))
+	rewritten := rewrite(string(text))
+	if err != nil || len(text) == longestRewritten || rewritten == string(text) {
 		return err
 	}
-	return guard.WriteFile(dir, evaluatorOutput, guard.Content{Data: []byte(spellOut(string(text)))})
+	return guard.WriteFile(dir, evaluatorOutput, guard.Content{Data: []byte(rewritten)})
 }
 
 func altersProgram(change guard.Change) bool {
