@@ -22,7 +22,7 @@ const (
 )
 
 var (
-	experimentFolder = regexp.MustCompile(`^(Run|Branch)[0-9_]`)
+	experimentFolder = regexp.MustCompile(`^((Run|Branch)\d+|Branch_example)$`)
 	leftOut          = []string{project.ConfigName, FileName, "history.json", "__pycache__", "cluster_jobs", "worker_out"}
 )
 

@@ -14,12 +14,17 @@ import (
 
 var (
 	scriptTypes = strings.Fields(".py .sh .bash .r .jl .js .mjs .ts .rb .pl .lua .m .go .rs .c .h .cpp .f90 .awk")
-	dataTypes   = strings.Fields(".csv .tsv .json .yaml .yml .toml .npy .npz .parquet .h5 .hdf5 .pkl .xlsx .mat .dat .txt")
+	reportTypes = strings.Fields(".md .rst .log .out .err .html .pdf .svg .png .ipynb .pyc")
 	builtName   = regexp.MustCompile(`([\w-]*)(?:\*|\$?\{[^{}\n]*\})([\w-]*\.\w+)`)
 	wordPattern = regexp.MustCompile(`[\pL\pN_]+`)
 )
 
 func isScript(path string) bool { return hasType(path, scriptTypes) }
+
+// isData goes by exclusion, since every field has formats of its own.
+func isData(path string) bool {
+	return filepath.Ext(path) != "" && !isScript(path) && !hasType(path, reportTypes)
+}
 
 func hasType(path string, types []string) bool {
 	return slices.Contains(types, strings.ToLower(filepath.Ext(path)))
@@ -82,7 +87,7 @@ func (t *tracer) follow(e entry) bool {
 	case info.IsDir() && imported:
 		opened := slices.ContainsFunc([]string{base + "/", `"` + base + `"`, "'" + base + "'"}, func(form string) bool { return strings.Contains(t.text.String(), form) })
 		t.addTree(paths.Real(path), func(file string) bool {
-			return base == "data" || opened && hasType(file, dataTypes) && t.cannotWrite(file)
+			return base == "data" || opened && isData(file) && t.cannotWrite(file)
 		})
 	case !info.Mode().IsRegular():
 		return false
@@ -90,7 +95,7 @@ func (t *tracer) follow(e entry) bool {
 		t.add(path)
 	case t.words["make"] && strings.EqualFold(base, "makefile"):
 		t.add(path)
-	case hasType(path, dataTypes) && (named || t.matches(base)) && t.cannotWrite(path):
+	case isData(path) && (named || t.matches(base)) && t.cannotWrite(path):
 		t.add(path)
 	default:
 		return false
@@ -114,7 +119,7 @@ func (t *tracer) cannotWrite(path string) bool {
 
 func (t *tracer) add(path string) {
 	t.found = append(t.found, path)
-	if info, err := os.Stat(path); err != nil || info.Size() > maxCopiedFile || hasType(path, dataTypes) {
+	if info, err := os.Stat(path); err != nil || info.Size() > maxCopiedFile {
 		return
 	}
 	if text, err := os.ReadFile(path); err == nil && (isScript(path) || strings.HasPrefix(string(text), "#!") || strings.EqualFold(filepath.Base(path), "makefile")) {
@@ -123,7 +128,7 @@ func (t *tracer) add(path string) {
 }
 
 // addTree adds a folder's scripts, and those of its other files that are data.
-func (t *tracer) addTree(root string, isData func(path string) bool) {
+func (t *tracer) addTree(root string, counts func(path string) bool) {
 	_ = filepath.WalkDir(root, func(path string, item fs.DirEntry, err error) error { // what cannot be read defines no score
 		switch {
 		case err != nil:
@@ -132,7 +137,7 @@ func (t *tracer) addTree(root string, isData func(path string) bool) {
 			if item.IsDir() {
 				return fs.SkipDir
 			}
-		case item.Type().IsRegular() && (isScript(path) || isData(path) && !t.project.MayWrite(path)):
+		case item.Type().IsRegular() && (isScript(path) || counts(path) && !t.project.MayWrite(path)):
 			t.add(path)
 		}
 		return nil

@@ -144,6 +144,20 @@ func TestInputsIncludeDataThatIsNamedInAnyWay(t *testing.T) {
 	}
 }
 
+func TestInputsAreOfAnyTypeButReports(t *testing.T) {
+	kind, root, err := open(t, twoNumbers, `"evaluator": {"command": "python3 e.py"}`, map[string]string{
+		"e.py":        `load("train.jsonl", "model.pt", "Run1_reads/a.fastq.gz", "Branch_lengths/t.nwk"), save("fit.log", "fit.png") # see README.md`,
+		"train.jsonl": "", "model.pt": "", "Run1_reads/a.fastq.gz": "", "Branch_lengths/t.nwk": "", "old.pt": "", "fit.log": "", "fit.png": "", "README.md": "",
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := strings.ReplaceAll(strings.Join(kind.Inputs(), " "), root+"/", "")
+	if want := "Branch_lengths/t.nwk Run1_reads/a.fastq.gz e.py model.pt train.jsonl"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestSearchConforms(t *testing.T) {
 	kind, _, err := open(t, twoNumbers, `"evaluator": {"builtin": "rastrigin"}`, nil)
 	if err != nil {
