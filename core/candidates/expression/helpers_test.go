@@ -71,7 +71,7 @@ func (r *trial) run(evaluations int) *trial {
 	return r
 }
 
-func (r *trial) text() string { return r.best.Formula.Python(r.names, displayDigits) }
+func (r *trial) text() string { return r.best.Formula.Python(r.names, leastDigits) }
 
 // law is a known formula and the ranges of its inputs.
 type law struct {

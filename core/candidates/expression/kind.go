@@ -25,8 +25,13 @@ import (
 // DefaultEvaluations is the budget, in scored formulas, of a project that sets none.
 const DefaultEvaluations = 60_000
 
-// displayDigits is the precision of a formula shown to people.
-const displayDigits = 4
+// A formula is shown to people in leastDigits, or in more if rounding would raise its
+// error by over a tenth and to more than roundingError.
+const (
+	leastDigits   = 4
+	mostDigits    = 15
+	roundingError = 1e-3
+)
 
 func init() {
 	gob.RegisterName("formula", fit.Candidate{}) // checkpoints hold unanswered proposals
@@ -125,7 +130,7 @@ func (k *Kind) Describe(c candidates.Candidate) map[string]any {
 	scored := c.(fit.Candidate)
 	scale := k.problem.Scales[scored.Scale]
 	metrics := map[string]any{
-		"formula":     scored.Formula.Python(k.names, displayDigits),
+		"formula":     k.readable(scored),
 		"complexity":  float64(scored.Formula.Complexity()),
 		"error":       scored.Error,
 		"error_scale": scale.Name,
@@ -138,6 +143,20 @@ func (k *Kind) Describe(c candidates.Candidate) map[string]any {
 		}
 	}
 	return metrics
+}
+
+// readable rounds a formula only as far as it still fits: terms that nearly cancel,
+// as over years or timestamps, need their digits.
+func (k *Kind) readable(scored fit.Candidate) string {
+	rows := k.fitted()
+	for digits := leastDigits; digits <= mostDigits; digits++ {
+		text := scored.Formula.Python(k.names, digits)
+		rounded, err := formula.Parse(text, k.names)
+		if err == nil && k.problem.Scales[scored.Scale].Error(predict(rounded, rows), rows.Target) <= max(1.1*scored.Error, roundingError) {
+			return text
+		}
+	}
+	return scored.Formula.Python(k.names, formula.FullPrecision)
 }
 
 func predict(f formula.Sum, rows fit.Rows) []float64 {

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"cultivar/core/candidates/expression/fit"
+	"cultivar/core/candidates/expression/formula"
 	"cultivar/core/jsonfile"
 	"cultivar/optimizers"
 )
@@ -103,6 +104,15 @@ func TestHeldOutRowsDoNotSteerTheSearch(t *testing.T) {
 	}
 	if before, after := a.Describe(a.best)["holdout_error"].(float64), b.Describe(b.best)["holdout_error"].(float64); before > 0.02 || after < 0.5 {
 		t.Errorf("held-out errors %v and %v", before, after)
+	}
+}
+
+func TestTheFormulaShownKeepsTheDigitsThatItNeeds(t *testing.T) {
+	for text, want := range map[string]string{"1.2345678*x": "1.235*x", "1.2345678*x - 2468.1234": "1.234568*x - 2468.123"} {
+		k := must(open(t, newLaw(text, "x:2000:2020").csv(50, nil), ""))
+		if got := k.Describe(fit.Candidate{Formula: must(formula.Parse(text, k.names))})["formula"]; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }
 
