@@ -7,7 +7,11 @@ import (
 	"strings"
 )
 
-var summaryLabel = regexp.MustCompile(`(?i)^((grand |sub-?)?totals?|sum|summe|gesamt|totale?|average|avg|mean|median):?$`)
+var (
+	summaryLabel = regexp.MustCompile(`(?i)^((grand |sub-?)?totals?|sum|summe|gesamt|totale?|average|avg|mean|median):?$`)
+	// These could be names, so they count only in a block with one of the above.
+	statisticLabel = regexp.MustCompile(`(?i)^(s\.?[de]\.?|sem|std?\.? ?(dev|err)?\.?|standard (deviation|error)|var(iance)?|(min|max)(imum)?|range|count|n):?$`)
+)
 
 // arrange finds the header among the records and makes columns of the rest.
 func (t *Table) arrange(records []record, expect string) error {
@@ -107,18 +111,19 @@ func (t *Table) headerNames(r record) []string {
 	return append([]string{strings.TrimPrefix(r.cells[0], "# ")}, r.cells[1:]...)
 }
 
-// dropSummaries removes totals and averages from the foot of the table, unless
-// such words are ordinary labels there.
+// dropSummaries removes totals and statistics from the foot of the table. Where such
+// words also occur above, they may be ordinary labels, so all stay, with a note.
 func (t *Table) dropSummaries(records []record) []record {
-	isSummary := func(r record) bool {
-		first := slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" })
-		return summaryLabel.MatchString(r.cells[first])
-	}
+	isSummary := func(r record) bool { return summaryLabel.MatchString(r.label()) }
 	end := len(records)
-	for end > 0 && isSummary(records[end-1]) {
+	for end > 0 && (isSummary(records[end-1]) || statisticLabel.MatchString(records[end-1].label())) {
 		end--
 	}
-	if end == 0 || end == len(records) || slices.ContainsFunc(records[:end], isSummary) {
+	switch first := slices.IndexFunc(records, isSummary); {
+	case first < 0:
+		return records
+	case first < end || end == 0:
+		t.Notes = append(t.Notes, fmt.Sprintf("rows such as %q on line %d are used as data; delete them if they sum up other rows", records[first].label(), records[first].line))
 		return records
 	}
 	for _, r := range records[end:] {

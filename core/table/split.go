@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"io"
@@ -23,6 +24,9 @@ func (r record) cell(column int) string {
 	}
 	return ""
 }
+
+// label is the first cell that holds something.
+func (r record) label() string { return cmp.Or(r.cells...) }
 
 // findSeparator picks the separator that leaves the most numbers whole.
 func findSeparator(text string) rune {

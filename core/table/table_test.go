@@ -66,6 +66,8 @@ func TestSavedFormsReadAsTheCleanOne(t *testing.T) {
 		"empty columns":    replaced(",", ",,", "\n", ",\n"),
 		"repeated header":  replaced("\nb", "\nname,x,y\nb"),
 		"total and source": clean + "Total,2234.75,2\nSource: me\n",
+		"statistics":       clean + "n,3,3\nMean,744.9,0.7\nStd. dev.,655,3\nMax,1234.5,4\n",
+		"name like one":    replaced("\nc", "\nMax"),
 		"code fence":       "```csv\n" + clean + "```\n",
 		"odd labels":       replaced("\na", "\n5\" pipe", "\nb", "\n\"b,\nb\"", "\nc", "\n#3"),
 		"margin remark":    replaced("-2\n", "-2,checked twice\n"),
@@ -116,6 +118,13 @@ func TestMissingCellsAreNaN(t *testing.T) {
 	y, err := numbers(save(t, "x,y\n0,5\n1,\n2,n/a\n3,#DIV/0!\n4,NaN\n5,-inf\n6\n7,8\n"), "y", Options{})
 	if err != nil || len(y) != 8 || !slices.Equal(slices.DeleteFunc(y, math.IsNaN), []float64{5, 8}) {
 		t.Errorf("got %v, %v", y, err)
+	}
+}
+
+func TestSummariesAmongTheRowsAreNoted(t *testing.T) {
+	table, err := Parse("t.csv", "name,x\na,1\nb,2\nSubtotal,3\nc,4\nTotal,7\n", Options{})
+	if err != nil || len(table.Lines) != 5 || !strings.Contains(strings.Join(table.Notes, ""), `"Subtotal" on line 4 are used as data`) {
+		t.Errorf("got %+v, %v", table, err)
 	}
 }
 
