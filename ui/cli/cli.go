@@ -43,6 +43,7 @@ type commands struct {
 	Reject  answerCommand  `cmd:"" help:"Reject what a run is waiting for."`
 	Report  reportCommand  `cmd:"" help:"Write a report of a run."`
 	Chart   chartCommand   `cmd:"" help:"Write one chart of a run as PNG or SVG."`
+	Folder  folderCommand  `cmd:"" help:"Print an experiment's folder, and make it if it has none."`
 	Compare compareCommand `cmd:"" help:"Run several searches at equal budget over several seeds."`
 	Chat    chatCommand    `cmd:"" help:"Reopen an experiment's conversation with its agent."`
 	Verify  verifyCommand  `cmd:"" help:"Check a project's record and stored files."`

@@ -145,6 +145,9 @@ func (c *console) summarize(p *project.Project, id int, withMessage bool) error 
 		if gist := report.Gist(e); gist != "" && (view.Kind != "files" || e.Title != "") {
 			c.say("  %s", gist)
 		}
+		if view.Kind == "expression" {
+			c.say("  %s", formulaErrors(e))
+		}
 		if e.Dir != "" {
 			c.say("  %s", p.Path(e.Dir))
 		}
@@ -159,6 +162,18 @@ func (c *console) summarize(p *project.Project, id int, withMessage bool) error 
 		c.say("Holdout: %s", cmp.Or(holdout.Error, fmt.Sprint(holdout.Fitness)))
 	}
 	return nil
+}
+
+// formulaErrors says what a formula's fitness does not: how far off it is, and whether it overfits.
+func formulaErrors(e *store.Experiment) string {
+	text := fmt.Sprintf("error %.3g", e.Metrics["error"])
+	switch held := e.Metrics["holdout_error"].(type) {
+	case float64:
+		return fmt.Sprintf("%s, holdout_error %.3g", text, held)
+	case string:
+		return text + ", holdout_error " + held
+	}
+	return text + ", with no rows held out"
 }
 
 func effort(run store.Run) string {
