@@ -226,6 +226,35 @@ func TestShinkaSettingsAndPrivacy(t *testing.T) {
 	contains(t, result.Error, "must not be negative")
 }
 
+func TestLauncherSettingsThatAreBuiltInSteps(t *testing.T) {
+	p, notes := imported(t, copyTask(t, "shinka", map[string]string{"run_evo.py": `
+TARGET = 7
+MODEL = "gpt-5"
+text = dedent("""
+    Guess
+    the""").strip("\n") + " number"
+text += "."
+job = LocalJobConfig(extra_cmd_args={"target": TARGET, "seed": draw()}, **more)
+search = EvolutionConfig(task_sys_msg=text, num_generations=9, llm_models=[MODEL])
+search.num_generations = 300
+search.task_sys_msg += " Be quick."
+job.time = "00:00:20"
+`}))
+	got := []any{p.Task, p.Budget.Evaluations, p.Evaluator.Timeout, p.Agent.Model}
+	if want := []any{"Guess\nthe number. Be quick.", 300, 20.0, "gpt-5"}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	contains(t, p.Evaluator.Command, "--target 7")
+	contains(t, notes, "job_config.extra_cmd_args.seed")
+}
+
+func TestRequirementsAsPowerShellSavesThem(t *testing.T) {
+	p, _ := imported(t, copyTask(t, "shinka", map[string]string{"requirements.txt": "\xff\xfes\x00i\x00x\x00\r\x00\n\x00"}))
+	if !reflect.DeepEqual(p.Python.Packages, []string{"six"}) {
+		t.Errorf("got %q", p.Python.Packages)
+	}
+}
+
 func TestUnreadableLauncherIsNamedWithItsLine(t *testing.T) {
 	_, notes := imported(t, copyTask(t, "shinka", map[string]string{"run_evo.py": "import os\nx = = 1\n"}))
 	contains(t, notes, "run_evo.py, which could not be read", "line 2: invalid syntax")

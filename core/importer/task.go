@@ -10,6 +10,9 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"cultivar/agents"
 	"cultivar/core/python"
 )
@@ -36,8 +39,9 @@ func decimal(number float64) string { return strconv.FormatFloat(number, 'f', -1
 
 // read returns a file of the task, or "" if there is none.
 func (t *task) read(name string) string {
-	data, _ := os.ReadFile(filepath.Join(t.folder, name)) // copying reports what cannot be read
-	return strings.TrimPrefix(string(data), "\ufeff")
+	data, _ := os.ReadFile(filepath.Join(t.folder, name))                               // copying reports what cannot be read
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // it replaces what it cannot decode
+	return string(text)
 }
 
 func (t *task) addModel(choice agents.Choice) {
