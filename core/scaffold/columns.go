@@ -62,6 +62,10 @@ func (d Dataset) labels(rows *table.Table, target int) ([]float64, error) {
 
 func (c *columns) addInput(s *site, rows *table.Table, i int) error {
 	column := rows.Columns[i]
+	if column.Unnamed { // pandas and R write row numbers so, which give away the labels of a sorted table
+		s.note("%s was left out: it has no name.", column.Name)
+		return nil
+	}
 	if rows.Numeric(i) {
 		numbers, err := rows.Numbers(i)
 		c.names, c.inputs = append(c.names, column.Name), append(c.inputs, numbers)

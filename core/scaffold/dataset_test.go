@@ -28,16 +28,16 @@ func runPython(t *testing.T, dir, script string) {
 }
 
 func TestIntegrationATableIsSplitSealedAndCheckedForLeaks(t *testing.T) {
-	rng, rows := rand.New(rand.NewPCG(1, 1)), "id,area,town,tax,price\n"
+	rng, rows := rand.New(rand.NewPCG(1, 1)), ",id,area,town,tax,price\n"
 	for i := range 200 {
 		area, town := 30+170*rng.Float64(), rng.IntN(3)
 		price := 3*area + 100*float64(town) + 20*rng.NormFloat64()
-		rows += strings.Repeat(fmt.Sprintf("h%d,%f,%c,%f,%f\n", i, area, 'A'+town, price/100, price), 2)
+		rows += strings.Repeat(fmt.Sprintf("%d,h%d,%f,%c,%f,%f\n", i, i, area, 'A'+town, price/100, price), 2)
 	}
-	data := source(t, map[string]string{"houses.csv": rows + "unsold,50,A,1,\n"}) + "/houses.csv"
+	data := source(t, map[string]string{"houses.csv": rows + "200,unsold,50,A,1,\n"}) + "/houses.csv"
 	recipe := scaffold.Dataset{Data: data, Target: "price", Metric: scaffold.RMSE}
 	leaky := create(t, recipe, scikitPython)
-	for _, want := range []string{"leakage: tax alone", "id was left out", "1 rows have no label", "200 rows repeat"} {
+	for _, want := range []string{"leakage: tax alone", "column1 was left out", "id was left out", "1 rows have no label", "200 rows repeat"} {
 		if !strings.Contains(leaky.notes, want) {
 			t.Errorf("the notes lack %q:\n%s", want, leaky.notes)
 		}
