@@ -68,9 +68,11 @@ func (d decoder) value(place string, data []byte, target reflect.Value, unknown 
 	case reflect.Slice:
 		return d.list(place, data, target)
 	case reflect.Interface:
-		if err := json.Unmarshal(data, target.Addr().Interface()); err != nil {
+		value, err := anyValue(data)
+		if err != nil {
 			return &Problem{d.file, place, err.Error()}
 		}
+		target.Set(reflect.ValueOf(value))
 		return nil
 	default:
 		if err := setScalar(data, target); err != nil {

@@ -107,6 +107,10 @@ func syntaxRemedy(data []byte, offset int) string {
 		return "; a comma or colon may be missing before it"
 	case rest == "Tru" || rest == "Fal" || rest == "Non":
 		return "; JSON spells these true, false and null"
+	case rest == "NaN" || rest == "Inf":
+		return "; JSON has only finite numbers"
+	case rest == "```":
+		return "; remove the Markdown fence around the JSON"
 	}
 	return ""
 }
