@@ -93,3 +93,17 @@ func (s *station) refusing(port string) *station {
 	}
 	return next
 }
+
+// unforeseen reports a choice that is none of the node's ports, such as None from a
+// condition. A port without an edge is a way to end a graph; this is more likely a slip.
+func (s *station) unforeseen(choice string) bool {
+	return len(s.exits) > 0 && !slices.ContainsFunc(s.Outputs(s.node), func(port string) bool { return strings.EqualFold(port, choice) })
+}
+
+func (s *station) labels() string {
+	var labels []string
+	for _, exit := range s.exits {
+		labels = append(labels, exit.label)
+	}
+	return strings.Join(labels, ", ")
+}

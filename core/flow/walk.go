@@ -177,7 +177,11 @@ func (r *Runner) route(ctx context.Context, step *Step, err error) (*station, er
 	case err == nil && step.refused:
 		return s.refusing(*step.choice), nil
 	case err == nil && step.choice != nil:
-		return s.next(*step.choice), nil
+		next := s.next(*step.choice)
+		if next == nil && s.unforeseen(*step.choice) {
+			step.Log().Warnf("%s chose %.80q, but its edges are labelled %s, so its graph ends here.", s.title, *step.choice, s.labels())
+		}
+		return next, nil
 	case err == nil && s.node.Disabled && s.Ports != nil:
 		return s.next(s.Outputs(s.node)[0]), nil
 	case err == nil:

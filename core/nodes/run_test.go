@@ -1,0 +1,45 @@
+package nodes_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"cultivar/core"
+	. "cultivar/core/coretest"
+)
+
+func TestMain(m *testing.M) {
+	cleanup := Isolate()
+	code := m.Run()
+	cleanup()
+	os.Exit(code)
+}
+
+// logOf runs a workflow and returns what it logged.
+func logOf(t *testing.T, config, edges string, nodes ...string) string {
+	engine := New(t, config+`"workflow": `+Graph(edges, nodes...)).Start(core.Start{})
+	Must(t, engine.Wait().Err)
+	var log strings.Builder
+	for len(engine.Lines()) > 0 {
+		log.WriteString((<-engine.Lines()).String() + "\n")
+	}
+	return log.String()
+}
+
+func TestAChoiceThatIsNoPortIsNamed(t *testing.T) {
+	for result, want := range map[string]bool{"None": true, "1": true, "False": false, "True": false} {
+		log := logOf(t, "", "start>test test>end:true test>end:again", `test condition_code {"code": "result = `+result+`"}`)
+		if strings.Contains(log, `chose "`+result+`", but its edges are labelled true, again`) != want {
+			t.Errorf("%s logged:\n%s", result, log)
+		}
+	}
+}
+
+func TestLongWholeNumbersKeepTheirDigits(t *testing.T) {
+	log := logOf(t, `"global_vars": {"one": 12345678901234567891, "some": [{"n": -9007199254740993}, 9007199254740991, 1e20]}, `,
+		"start>say>end", `say notify {"message": "{one} {some[0][n]} {{ some[1] - 1 }} {some[2]}"}`)
+	if !strings.Contains(log, "12345678901234567891 -9007199254740993 9007199254740990 1e+20") {
+		t.Errorf("logged:\n%s", log)
+	}
+}
