@@ -17,12 +17,14 @@ import (
 	"cultivar/sandbox/paths"
 )
 
-// Index records the experiment folders that were made without the app, as an
-// imported run. It leaves a project alone that another process controls.
+// Index records the experiment folders that were made without the app, or whose record
+// is lost, as an imported run. It leaves a project alone that another process controls.
 func Index(p *project.Project) error {
-	dirs := ladder.Folders(p.Root)
-	if reader, err := store.OpenReader(p.Root); err == nil {
-		dirs, err = unrecorded(reader, dirs)
+	var dirs []string
+	if reader, err := store.OpenReader(p.Root); err != nil {
+		dirs = strayFolders(p, nil)
+	} else {
+		dirs, err = unrecorded(p, reader)
 		if err = errors.Join(err, reader.Close()); err != nil {
 			return err
 		}
@@ -42,13 +44,22 @@ type folderRecord interface {
 	Dirs() (map[string]bool, error)
 }
 
-// unrecorded leaves out the branches of runs that may go on, whose folders are theirs to record.
-func unrecorded(r folderRecord, dirs []string) ([]string, error) {
-	if len(dirs) == 0 {
-		return nil, nil
+// strayFolders lists the experiments in branches, and in the folders of runs other than these.
+func strayFolders(p *project.Project, runs []store.Run) []string {
+	var lost []string
+	for _, id := range lab.RunFolders(p.Root) {
+		if !slices.ContainsFunc(runs, func(run store.Run) bool { return run.ID == id && !run.Imported }) {
+			lost = append(lost, lab.RunFolder(id))
+		}
 	}
+	return ladder.Folders(p.Root, lost...)
+}
+
+// unrecorded leaves out the branches of runs that may go on, whose folders are theirs to record.
+func unrecorded(p *project.Project, r folderRecord) ([]string, error) {
 	runs, err := r.Runs()
-	if err != nil {
+	dirs := strayFolders(p, runs)
+	if err != nil || len(dirs) == 0 {
 		return nil, err
 	}
 	unfinished := ""
@@ -64,7 +75,7 @@ func unrecorded(r folderRecord, dirs []string) ([]string, error) {
 }
 
 func indexFolders(p *project.Project, writer *store.Writer) error {
-	dirs, err := unrecorded(writer, ladder.Folders(p.Root))
+	dirs, err := unrecorded(p, writer)
 	if err != nil || len(dirs) == 0 {
 		return err
 	}
@@ -102,7 +113,7 @@ func importedRun(p *project.Project, writer *store.Writer) (*store.Journal, erro
 	}
 	return writer.Create(store.Run{
 		State: store.Finished, Imported: true, Started: time.Now(), Kind: "files", Maximize: maximize,
-		Message: "These experiments were made outside Cultivar.",
+		Message: "These experiments were read from their folders, as the record did not have them.",
 	})
 }
 

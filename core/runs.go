@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -16,6 +14,7 @@ import (
 
 	"cultivar/core/flow"
 	"cultivar/core/jsonfile"
+	"cultivar/core/lab"
 	"cultivar/core/ladder"
 	"cultivar/core/ledger"
 	"cultivar/core/store"
@@ -142,11 +141,8 @@ func (s *setup) create(writer *store.Writer, comparison string) (journal *store.
 		return nil, err
 	}
 	// Folders of a record that was moved away are never written over.
-	folders, _ := fs.Glob(os.DirFS(s.Project.Root), "Run[0-9]*")
-	for _, folder := range folders {
-		if taken, err := strconv.Atoi(folder[len("Run"):]); err == nil {
-			run.ID = max(run.ID, taken+1)
-		}
+	for _, taken := range lab.RunFolders(s.Project.Root) {
+		run.ID = max(run.ID, taken+1)
 	}
 	return writer.Create(run)
 }

@@ -240,3 +240,23 @@ func TestLaterSearchPlansByWhatIsLeft(t *testing.T) {
 	}
 	equal(t, "the run", later(260, ""), later(1000, `, "evaluations": 60`))
 }
+
+func TestSearchIsReadBackFromItsFoldersIfTheRecordIsLost(t *testing.T) {
+	p := New(t, `"candidate": {"kind": "params", "space": {"x": {"min": 0, "max": 11, "step": 1, "default": 9}}}, "workflow": "builtin:ga", "budget": {"evaluations": 11},
+		"evaluator": {"command": "sh score.sh", "deterministic": true}`,
+		Files{"score.sh": `x=$(tr -cd 0-9 < params.json); [ $x != 5 ] && echo "{\"fitness\": $x, \"feasible\": $([ $x -gt 2 ] && echo true || echo false)}"`})
+	before := p.Run()
+	Must(t, os.RemoveAll(p.StatePath()))
+	Must(t, core.Index(p.Project))
+	after := p.Snapshot()
+	equal(t, "experiments", len(after.Experiments), 12)
+	equal(t, "the best that is feasible", after.Run.BestFitness, 3)
+	equal(t, "failures", after.Run.Failures, 1)
+	for _, e := range after.Experiments {
+		was := before.Experiments[slices.IndexFunc(before.Experiments, func(was *store.Experiment) bool { return was.Dir == e.Dir })]
+		equal(t, e.ID, fmt.Sprint(e.Fitness, e.Error, len(e.Parents)), fmt.Sprint(was.Fitness, was.Error, min(1, len(was.Parents))))
+	}
+	equal(t, "the next run", p.Run().Run.ID, 2)
+	Must(t, core.Index(p.Project))
+	equal(t, "its experiments", len(p.Snapshot().Experiments), 12)
+}

@@ -73,7 +73,7 @@ func (l *Lab) found(ctx context.Context, seq int) error {
 }
 
 func (l *Lab) newBaseline(branch int, candidate any) *store.Experiment {
-	e := &store.Experiment{ID: "baseline", Status: store.StatusPending, Operator: "baseline"}
+	e := &store.Experiment{ID: ladder.BaselineName, Status: store.StatusPending, Operator: "baseline"}
 	if l.Files == nil {
 		e.Candidate = l.Kind.Encode(candidate)
 	}

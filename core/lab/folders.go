@@ -34,6 +34,17 @@ func ExperimentID(seq int) string { return "exp" + strconv.Itoa(seq) }
 // RunFolder holds the folders of a run's experiments, unless they are in a branch.
 func RunFolder(run int) string { return "Run" + strconv.Itoa(run) }
 
+// RunFolders lists the runs that have a folder in the project at root.
+func RunFolders(root string) (runs []int) {
+	folders, _ := fs.Glob(os.DirFS(root), "Run[0-9]*") // the pattern is sound
+	for _, folder := range folders {
+		if run, err := strconv.Atoi(folder[len("Run"):]); err == nil {
+			runs = append(runs, run)
+		}
+	}
+	return runs
+}
+
 func (l *Lab) folder() string { return cmp.Or(l.Scratch, RunFolder(l.run)) }
 
 // Path returns an experiment's folder, or "" if it has none.

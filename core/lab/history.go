@@ -39,6 +39,11 @@ func (l *Lab) mirror(e *store.Experiment) error {
 			history[ladder.KeyMetrics] = strconv.FormatFloat(e.Fitness, 'g', -1, 64)
 		}
 		history[ladder.KeyParent] = cmp.Or(history.Text(ladder.KeyParent), parent)
+		for key, so := range map[string]bool{ladder.KeyInfeasible: e.Infeasible, ladder.KeyUnconfirmed: e.Unconfirmed} {
+			if delete(history, key); so {
+				history[key] = true
+			}
+		}
 		delete(history, ladder.KeyError)
 		for key, text := range map[string]string{ladder.KeyError: e.Error, "verdict": e.Verdict} {
 			if text != "" {

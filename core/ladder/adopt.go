@@ -1,6 +1,7 @@
 package ladder
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 	"regexp"
@@ -103,9 +104,9 @@ func (h History) Describe(book *ledger.Book, e *store.Experiment) {
 	if !evaluated || len(e.Candidate) > 0 || e.Free || scored && e.Status == store.StatusScored && score == e.Fitness {
 		return
 	}
-	result := evaluate.Result{Fitness: score, Unsealed: true}
-	if !scored {
-		result.Cause, result.Error = evaluate.CauseNoResult, "its history holds no score"
+	result := evaluate.Result{Fitness: score, Infeasible: h[KeyInfeasible] == true, Unsealed: true}
+	if e.Unconfirmed = h[KeyUnconfirmed] == true; !scored {
+		result.Cause, result.Error = evaluate.CauseNoResult, cmp.Or(h.Text(KeyError), "its history holds no score")
 	}
 	if e.Scripted && !e.Reserved && !scored && !e.Done() { // it was charged as it began
 		book.Run.Failures++

@@ -35,6 +35,9 @@ const (
 	KeyParent     = "parent_exp"
 	KeyBranchName = "branch_name"
 	KeyError      = "error"
+	// These are there only when true.
+	KeyInfeasible  = "infeasible"
+	KeyUnconfirmed = "unconfirmed"
 )
 
 // olderKeys are what early AgentCommander projects call some keys.

@@ -14,17 +14,23 @@ import (
 // seedBranch holds the seed, which is no experiment.
 const seedBranch = "Branch_example"
 
-// Folders lists every experiment folder in a project's branches, relative to it, in order.
-func Folders(root string) []string {
+// BaselineName is the baseline's, where it has no place on the ladder.
+const BaselineName = "baseline"
+
+func isExperiment(name string) bool { return strings.HasPrefix(name, "exp") || name == BaselineName }
+
+// Folders lists every experiment folder in a project's branches and in the other
+// folders named, relative to it, in order.
+func Folders(root string, others ...string) []string {
 	var dirs []string
 	branches, _ := os.ReadDir(root) // what cannot be read holds no experiments
 	for _, branch := range branches {
-		if !strings.HasPrefix(branch.Name(), "Branch") || branch.Name() == seedBranch {
+		if name := branch.Name(); !strings.HasPrefix(name, "Branch") && !slices.Contains(others, name) || name == seedBranch {
 			continue
 		}
 		entries, _ := os.ReadDir(filepath.Join(root, branch.Name()))
 		for _, entry := range entries {
-			if strings.HasPrefix(entry.Name(), "exp") && entry.IsDir() {
+			if isExperiment(entry.Name()) && entry.IsDir() {
 				dirs = append(dirs, filepath.Join(branch.Name(), entry.Name()))
 			}
 		}
@@ -33,7 +39,9 @@ func Folders(root string) []string {
 	for _, dir := range dirs {
 		positions[dir], _ = Parse(filepath.Base(dir))
 	}
-	slices.SortFunc(dirs, func(a, b string) int { return cmp.Or(Compare(positions[a], positions[b]), cmp.Compare(a, b)) })
+	slices.SortFunc(dirs, func(a, b string) int { // exp9 comes before exp10
+		return cmp.Or(Compare(positions[a], positions[b]), cmp.Compare(filepath.Dir(a), filepath.Dir(b)), len(a)-len(b), cmp.Compare(a, b))
+	})
 	return dirs
 }
 
@@ -49,7 +57,7 @@ func FindParent(root, dir, parent string) string {
 		}
 	}
 	for _, place := range places {
-		if parent == "" || place == dir || !filepath.IsLocal(place) || !strings.HasPrefix(filepath.Base(place), "exp") || filepath.Dir(place) == seedBranch {
+		if parent == "" || place == dir || !filepath.IsLocal(place) || !isExperiment(filepath.Base(place)) || filepath.Dir(place) == seedBranch {
 			continue
 		}
 		if paths.IsDir(filepath.Join(root, place)) {

@@ -55,7 +55,7 @@ CREATE TABLE chain (
 );
 `
 
-const damageRemedy = "restore it from a backup, or move it away to start a new record; experiment folders stay as they are"
+const damageRemedy = "restore it from a backup, or move it away to start a new record; experiment folders stay, and their scores are read back"
 
 const keyBits = 40
 
