@@ -136,14 +136,14 @@ func (t *Table) fill(names []string, records []record) error {
 	width, filled := len(names), 0
 	for _, r := range records {
 		if len(names) > 0 && len(r.cells) > len(names) && t.shifted(r, len(names)) {
-			return t.problem(r.line, "it has %d cells but there are %d column names; name every column, and put quotes around a value that holds %q",
+			return t.Problem(r.line, "it has %d cells but there are %d column names; name every column, and put quotes around a value that holds %q",
 				len(r.cells), len(names), string(t.separator))
 		}
 		width, filled = max(width, len(r.cells)), filled+len(r.cells)
 		t.Lines = append(t.Lines, r.line)
 	}
 	if width*len(records) > 100*filled+1e6 {
-		return t.problem(0, "nearly all cells of its %d columns are missing; remove the columns that are not in use", width)
+		return t.Problem(0, "nearly all cells of its %d columns are missing; remove the columns that are not in use", width)
 	}
 	for i := range width {
 		column := Column{Name: cleanName(record{cells: names}.cell(i)), Cells: make([]string, len(records))}

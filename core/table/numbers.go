@@ -161,7 +161,7 @@ func (t *Table) Numbers(column int) ([]float64, error) {
 		case r.allows == 0 && missing.MatchString(cell):
 			values[row] = math.NaN()
 		case r.allows == 0:
-			return nil, t.problem(t.Lines[row], "%.40q in column %q is not a number; correct it, or empty the cell to leave the row out", cell, name)
+			return nil, t.Problem(t.Lines[row], "%.40q in column %q is not a number; correct it, or empty the cell to leave the row out", cell, name)
 		case r.ambiguous():
 			open = append(open, row)
 		case r.allows == comma:
@@ -179,7 +179,7 @@ func (t *Table) Numbers(column int) ([]float64, error) {
 		case comma:
 			values[row] = r.byComma
 		default:
-			return nil, t.problem(t.Lines[row], `%q in column %q could be %v or %v; save the file without thousands separators and with one decimal mark, or set "decimal" to "." or ","`,
+			return nil, t.Problem(t.Lines[row], `%q in column %q could be %v or %v; save the file without thousands separators and with one decimal mark, or set "decimal" to "." or ","`,
 				cells[row], name, r.byPoint, r.byComma)
 		}
 	}

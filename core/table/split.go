@@ -84,7 +84,7 @@ func (t *Table) split(text string) ([]record, error) {
 		records, err = t.readRecords(newReader(text, t.separator, true))
 	}
 	if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
-		return nil, t.problem(syntax.StartLine, `a cell that opens with a quote (") does not end with one; close it, and double any quote inside it`)
+		return nil, t.Problem(syntax.StartLine, `a cell that opens with a quote (") does not end with one; close it, and double any quote inside it`)
 	}
 	return records, err
 }
@@ -103,7 +103,7 @@ func (t *Table) readRecords(reader *csv.Reader) ([]record, error) {
 			return nil, &csv.ParseError{StartLine: line, Err: csv.ErrQuote}
 		}
 		if cells = trimCells(cells); len(cells) > MaxColumns {
-			return nil, t.problem(line, "it has more than the limit of %d columns", MaxColumns)
+			return nil, t.Problem(line, "it has more than the limit of %d columns", MaxColumns)
 		} else if len(cells) > 0 {
 			records = append(records, record{line, cells})
 		}

@@ -102,7 +102,7 @@ func readText(path string, limit int64) (text string, cut bool, err error) {
 func Parse(file, text string, options Options) (*Table, error) {
 	t := &Table{File: file}
 	if strings.HasPrefix(text, "PK\x03\x04") {
-		return nil, t.problem(0, "it is a workbook or an archive, not text; save the sheet as CSV")
+		return nil, t.Problem(0, "it is a workbook or an archive, not text; save the sheet as CSV")
 	}
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	t.separator = findSeparator(text)
@@ -111,7 +111,7 @@ func Parse(file, text string, options Options) (*Table, error) {
 		return nil, err
 	}
 	if len(records) == 0 {
-		return nil, t.problem(0, "it is empty; it needs a row of column names and rows of data")
+		return nil, t.Problem(0, "it is empty; it needs a row of column names and rows of data")
 	}
 	if err := t.arrange(records, options.Expect); err != nil {
 		return nil, err
@@ -156,7 +156,8 @@ func cleanName(name string) string {
 	return strings.Join(strings.Fields(norm.NFC.String(name)), " ")
 }
 
-func (t *Table) problem(line int, format string, args ...any) error {
+// Problem is a fault on a line of the file, or in all of it if line is 0.
+func (t *Table) Problem(line int, format string, args ...any) error {
 	problem := &jsonfile.Problem{File: t.File, Message: fmt.Sprintf(format, args...)}
 	if line > 0 {
 		problem.Place = fmt.Sprintf("line %d", line)

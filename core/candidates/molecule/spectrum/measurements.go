@@ -3,6 +3,8 @@ package spectrum
 import (
 	"bytes"
 	"encoding/csv"
+	"math"
+	"slices"
 	"strconv"
 
 	"cultivar/core/jsonfile"
@@ -15,8 +17,13 @@ var trainingColumns = []struct {
 	required bool
 	plain    func(t *table.Table, column int) ([]string, error)
 }{
-	{"Chromophore", true, texts}, {"Solvent", true, solvents}, {"Absorption max (nm)", true, numbers}, {"Reference", false, texts},
-	{"Emission max (nm)", false, numbers}, {"Quantum yield", false, numbers}, {"log(e/mol-1 dm3 cm-1)", false, numbers},
+	{"Chromophore", true, dyes},
+	{"Solvent", true, solvents},
+	{"Absorption max (nm)", true, quantity{100, 3000, "in nm"}.numbers},
+	{"Reference", false, texts},
+	{"Emission max (nm)", false, quantity{100, 3000, "in nm"}.numbers},
+	{"Quantum yield", false, quantity{0, 1, "as fractions, or with a % sign"}.numbers},
+	{"log(e/mol-1 dm3 cm-1)", false, quantity{0, 7, "as logarithms to base 10"}.numbers},
 }
 
 // readMeasurements reads a table however it was saved, and returns it as plain CSV.
@@ -55,10 +62,37 @@ func solvents(t *table.Table, column int) (cells []string, _ error) {
 	return cells, nil
 }
 
-func numbers(t *table.Table, column int) (cells []string, _ error) {
+func dyes(t *table.Table, column int) ([]string, error) {
+	cells := t.Columns[column].Cells
+	if row := slices.Index(cells, ""); row >= 0 {
+		return nil, t.Problem(t.Lines[row], "it has no chromophore; give the SMILES on every row")
+	}
+	return cells, nil
+}
+
+// quantity is the range outside which training takes a value for a slip, and passes over it.
+type quantity struct {
+	low, high float64
+	unit      string
+}
+
+// numbers refuses a column with so many slips that it must be in another unit.
+func (q quantity) numbers(t *table.Table, column int) (cells []string, _ error) {
 	values, err := t.Numbers(column)
-	for _, value := range values {
+	var outside []int
+	given := 0
+	for row, value := range values {
 		cells = append(cells, strconv.FormatFloat(value, 'g', -1, 64))
+		if !math.IsNaN(value) {
+			given++
+		}
+		if value < q.low || value > q.high {
+			outside = append(outside, row)
+		}
+	}
+	if 4*len(outside) > given {
+		return nil, t.Problem(t.Lines[outside[0]], "%v in column %q is not from %v to %v, nor are %d more; give the values %s",
+			values[outside[0]], t.Columns[column].Name, q.low, q.high, len(outside)-1, q.unit)
 	}
 	return cells, err
 }

@@ -73,6 +73,22 @@ func TestMeasurementsAreReadAsASpreadsheetSavesThem(t *testing.T) {
 	}
 }
 
+func TestFaultsOfMeasurementsNameTheirLine(t *testing.T) {
+	for rows, want := range map[string]string{
+		"C,O,400,0.8\nCC,O,410,45\nCCC,O,420,12\n": `line 3: 45 in column "Quantum yield" is not from 0 to 1, nor are 1 more`,
+		"C,O,3.1,0.8\nCC,O,2.9,0.4\n":              "give the values in nm",
+		"C,O,400,0.8\n,CO,410,0.4\n":               "line 3: it has no chromophore",
+	} {
+		path := filepath.Join(t.TempDir(), "dyes.csv")
+		if err := os.WriteFile(path, []byte("Chromophore,Solvent,Absorption max (nm),Quantum yield\n"+rows), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := readMeasurements(path); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
 func TestDataIsDownloadedOnceAndChecked(t *testing.T) {
 	isolate(t)
 	var requests atomic.Int32
