@@ -68,7 +68,7 @@ func (d decoder) value(place string, data []byte, target reflect.Value, unknown 
 	case reflect.Slice:
 		return d.list(place, data, target)
 	case reflect.Interface:
-		value, err := anyValue(data)
+		value, err := Value(data)
 		if err != nil {
 			return &Problem{d.file, place, err.Error()}
 		}

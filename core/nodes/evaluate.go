@@ -5,9 +5,8 @@ import (
 	"context"
 	"maps"
 
-	"github.com/goccy/go-json"
-
 	"cultivar/core/flow"
+	"cultivar/core/jsonfile"
 	"cultivar/core/lab"
 	"cultivar/core/ledger"
 	"cultivar/core/search"
@@ -81,8 +80,10 @@ func showBest(step *flow.Step) error {
 func Standing(book *ledger.Book) map[string]any {
 	var best, candidate any
 	if e := book.Best(); e != nil {
-		best, candidate = e.ID, string(e.Candidate)
-		_ = json.Unmarshal(e.Candidate, &candidate) // an experiment that a script scored has none
+		best, candidate = e.ID, ""
+		if len(e.Candidate) > 0 { // an experiment that a script scored has none
+			candidate, _ = jsonfile.Value(e.Candidate) // the record holds well-formed JSON
+		}
 	}
 	return map[string]any{
 		"best_metric": metric(book.Best()), "best_experiment": best, "best_candidate": template.Normalize(candidate),

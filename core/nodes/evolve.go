@@ -161,7 +161,11 @@ func describeSearch(step *flow.Step) (search.Search, error) {
 		s.Concurrency += l.Callers // so that the agents work while the evaluators do
 	}
 	if share := step.Settings.Number("budget_share"); share > 0 {
-		s.Evaluations = cmp.Or(s.Evaluations, int(math.Ceil(share*float64(l.Ledger.Run().Budget.Evaluations))))
+		allowed := int(math.Ceil(share * float64(l.Ledger.Run().Budget.Evaluations)))
+		if allowed == 0 {
+			return s, errors.New("budget_share is a share of budget.evaluations, which is not set; set that, or give the node evaluations instead")
+		}
+		s.Evaluations = min(allowed, cmp.Or(s.Evaluations, allowed))
 	}
 	s.Settings.Seed = step.Seed()
 	return s, l.Ledger.Do(func(book *ledger.Book) error {
@@ -184,8 +188,7 @@ func enterTrial(step *flow.Step, trial *search.Trial) error {
 	if err != nil {
 		return err
 	}
-	var candidate any
-	_ = json.Unmarshal(e.Candidate, &candidate) // a bred candidate is yet to be made
+	candidate, _ := jsonfile.Value(e.Candidate) // a bred candidate is yet to be made
 	step.Adopt(e)
 	step.Set("candidate", template.Normalize(candidate))
 	step.Set("generation", e.Generation)

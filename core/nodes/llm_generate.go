@@ -5,10 +5,9 @@ import (
 	"context"
 	"strings"
 
-	"github.com/goccy/go-json"
-
 	"cultivar/agents"
 	"cultivar/core/flow"
+	"cultivar/core/jsonfile"
 	"cultivar/core/lab"
 	"cultivar/core/template"
 	"cultivar/core/workflow"
@@ -99,7 +98,7 @@ func runGenerate(ctx context.Context, step *flow.Step) error {
 	step.Show(reply.Text)
 	var value any = reply.Text
 	if len(reply.Value) > 0 {
-		err = json.Unmarshal(reply.Value, &value)
+		value, err = jsonfile.Value(reply.Value)
 	}
 	step.Set(settings.Text("response_output"), template.Normalize(value))
 	return err

@@ -43,3 +43,26 @@ func TestLongWholeNumbersKeepTheirDigits(t *testing.T) {
 		t.Errorf("logged:\n%s", log)
 	}
 }
+
+func TestACandidateKeepsItsDigits(t *testing.T) {
+	log := logOf(t, `"candidate": {"kind": "params", "space": {"n": {"choices": [9007199254740993]}}}, "evaluator": {"builtin": "sphere"}, `,
+		"start>search>say>end", "search evolve", `say notify {"message": "n is {best_candidate[n]}"}`)
+	if !strings.Contains(log, "n is 9007199254740993") {
+		t.Errorf("logged:\n%s", log)
+	}
+}
+
+func TestAShareOfTheBudgetAlwaysLimitsASearch(t *testing.T) {
+	project := func(budget, limits string) *Project {
+		return New(t, `"candidate": {"kind": "params", "space": {"x": {"min": 0, "max": 1}}}, "evaluator": {"builtin": "sphere"}, "budget": `+budget+
+			`, "workflow": `+Graph("start>search>end", `search evolve {"algorithm": "random", "budget_share": 0.5`+limits+`}`))
+	}
+	for limits, want := range map[string]int{"": 20, `, "evaluations": 30`: 20, `, "evaluations": 7`: 7} {
+		if got := project(`{"evaluations": 40}`, limits).Run().Run.Evaluations; got != want {
+			t.Errorf("with %q there were %d evaluations, want %d", limits, got, want)
+		}
+	}
+	if failure := project(`{"minutes": 1}`, "").Fail(); !strings.Contains(failure, "budget.evaluations, which is not set") {
+		t.Errorf("got %s", failure)
+	}
+}

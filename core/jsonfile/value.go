@@ -8,9 +8,9 @@ import (
 	"github.com/goccy/go-json"
 )
 
-// anyValue decodes JSON of no fixed type. A whole number that a float64 would round,
+// Value decodes JSON of no fixed type. A whole number that a float64 would round,
 // such as a 64-bit seed, becomes text and so keeps its digits.
-func anyValue(data []byte) (value any, err error) {
+func Value(data []byte) (value any, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	if err := decoder.Decode(&value); err != nil {
