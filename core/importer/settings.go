@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,15 +25,14 @@ type settings struct {
 }
 
 func readSettings(file string) (*settings, error) {
-	if info, err := os.Stat(file); err == nil && info.Size() > maxSettingsBytes {
+	text, cut, err := jsonfile.ReadText(file, maxSettingsBytes)
+	if err != nil {
+		return nil, err
+	} else if cut {
 		return nil, &jsonfile.Problem{File: file, Message: fmt.Sprintf("it is larger than the limit of %d MiB", maxSettingsBytes>>20)}
 	}
-	data, err := os.ReadFile(file)
 	var document map[string]any
-	if err == nil {
-		err = yaml.Unmarshal(data, &document)
-	}
-	if err != nil {
+	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
 		return nil, &jsonfile.Problem{File: file, Message: err.Error()}
 	}
 	s := &settings{file: file, values: map[string]any{}}

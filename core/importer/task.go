@@ -3,17 +3,14 @@ package importer
 import (
 	"cmp"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"cultivar/agents"
+	"cultivar/core/jsonfile"
 	"cultivar/core/python"
 )
 
@@ -39,9 +36,8 @@ func decimal(number float64) string { return strconv.FormatFloat(number, 'f', -1
 
 // read returns a file of the task, or "" if there is none.
 func (t *task) read(name string) string {
-	data, _ := os.ReadFile(filepath.Join(t.folder, name))                               // copying reports what cannot be read
-	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // it replaces what it cannot decode
-	return string(text)
+	text, _, _ := jsonfile.ReadText(filepath.Join(t.folder, name), jsonfile.MaxBytes) // copying reports what cannot be read
+	return text
 }
 
 func (t *task) addModel(choice agents.Choice) {

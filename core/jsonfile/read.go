@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -21,19 +22,29 @@ const (
 
 // Read returns the well-formed JSON in a file.
 func Read(path string) ([]byte, error) {
+	text, _, err := ReadText(path, MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	data := []byte(text)
+	return data, CheckSyntax(path, data)
+}
+
+// ReadText decodes a file that a person saved. It stops, and says so, one byte past the limit.
+func ReadText(path string, limit int64) (text string, cut bool, err error) {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, &Problem{File: path, Message: "there is no such file"}
+		return "", false, &Problem{File: path, Message: "there is no such file"}
 	} else if err != nil {
-		return nil, &Problem{Message: err.Error()}
+		return "", false, &Problem{Message: err.Error()}
 	}
 	defer file.Close()
-	text := transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	data, err := io.ReadAll(io.LimitReader(text, MaxBytes+1))
+	var all strings.Builder
+	size, err := io.Copy(&all, io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), limit+1))
 	if err != nil {
-		return nil, &Problem{Message: err.Error()}
+		return "", false, &Problem{Message: err.Error()}
 	}
-	return data, CheckSyntax(path, data)
+	return all.String(), size > limit, nil
 }
 
 // CheckSyntax reports the first place where data is not JSON that can be trusted

@@ -2,16 +2,11 @@
 package table
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
 	"cultivar/core/jsonfile"
@@ -60,7 +55,7 @@ func Read(path string, options Options) (*Table, error) {
 	if info, err := os.Stat(path); err == nil && info.Size() > MaxBytes {
 		return nil, tooLarge
 	}
-	text, cut, err := readText(path, MaxBytes)
+	text, cut, err := jsonfile.ReadText(path, MaxBytes)
 	if err != nil {
 		return nil, err
 	} else if cut {
@@ -71,7 +66,7 @@ func Read(path string, options Options) (*Table, error) {
 
 // Head reads the first MiB of a file of any size, and reports whether more follows.
 func Head(path string) (table *Table, more bool, err error) {
-	text, more, err := readText(path, headBytes)
+	text, more, err := jsonfile.ReadText(path, headBytes)
 	if err != nil {
 		return nil, false, err
 	}
@@ -80,22 +75,6 @@ func Head(path string) (table *Table, more bool, err error) {
 	}
 	table, err = Parse(path, text, Options{})
 	return table, more, err
-}
-
-func readText(path string, limit int64) (text string, cut bool, err error) {
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", false, &jsonfile.Problem{File: path, Message: "there is no such file"}
-	} else if err != nil {
-		return "", false, &jsonfile.Problem{Message: err.Error()}
-	}
-	defer file.Close()
-	var all strings.Builder
-	size, err := io.Copy(&all, io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), limit+1))
-	if err != nil {
-		return "", false, &jsonfile.Problem{Message: err.Error()}
-	}
-	return all.String(), size > limit, nil
 }
 
 // Parse reads text as if it were the contents of file.
