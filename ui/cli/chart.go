@@ -8,14 +8,13 @@ import (
 	"cultivar/core/report"
 	"cultivar/core/report/document"
 	"cultivar/core/report/plot"
-	"cultivar/core/store"
 )
 
 type chartCommand struct {
 	projectArgument
 	Name   string `default:"fitness" help:"fitness, front, fit, generations, diversity, trajectories, parameters, verdicts or spending."`
 	Output string `short:"o" required:"" placeholder:"FILE" help:"Where to write it: a name that ends in .png or .svg."`
-	Number int    `name:"run" placeholder:"N" help:"Which run. The default is the latest."`
+	runFlag
 }
 
 func (r chartCommand) Run(c *console) error {
@@ -28,7 +27,12 @@ func (r chartCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	snapshot, err := readSnapshot(p.Root, r.Number)
+	reader, run, err := r.open(p)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	snapshot, err := reader.Snapshot(run.ID)
 	if err != nil {
 		return err
 	}
@@ -37,17 +41,4 @@ func (r chartCommand) Run(c *console) error {
 		return badInput("%v", err)
 	}
 	return c.write(r.Output, func(w io.Writer) error { return write(chart, w, document.ChartView) })
-}
-
-func readSnapshot(root string, number int) (*store.Snapshot, error) {
-	reader, err := store.OpenReader(root)
-	if err != nil {
-		return nil, err
-	}
-	defer reader.Close()
-	run, err := chooseRun(reader, number)
-	if err != nil {
-		return nil, err
-	}
-	return reader.Snapshot(run.ID)
 }

@@ -10,7 +10,7 @@ import (
 type folderCommand struct {
 	projectArgument
 	Experiment string `arg:"" optional:"" help:"An experiment's id. The default is the best."`
-	Number     int    `name:"run" placeholder:"N" help:"Which run. The default is the latest."`
+	runFlag
 }
 
 func (f folderCommand) Run(c *console) error {
@@ -18,15 +18,11 @@ func (f folderCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	reader, err := store.OpenReader(p.Root)
+	reader, run, err := f.open(p)
 	if err != nil {
 		return err
 	}
 	defer reader.Close()
-	run, err := chooseRun(reader, f.Number)
-	if err != nil {
-		return err
-	}
 	e, err := f.find(reader, run)
 	if err != nil {
 		return err

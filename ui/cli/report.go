@@ -14,14 +14,13 @@ import (
 
 	"cultivar/core"
 	"cultivar/core/report"
-	"cultivar/core/store"
 )
 
 type reportCommand struct {
 	projectArgument
 	Format string `short:"f" help:"html, pdf, md, csv, json or, for molecules, sdf. The default follows the output's name, or is html."`
 	Output string `short:"o" placeholder:"FILE" help:"Where to write it. The default is standard output."`
-	Number int    `name:"run" placeholder:"N" help:"Which run. The default is the latest."`
+	runFlag
 }
 
 func (r reportCommand) Run(c *console) error {
@@ -39,15 +38,11 @@ func (r reportCommand) Run(c *console) error {
 	if err := core.Index(p); err != nil {
 		c.warn("Some experiment folders are left out: %v", err)
 	}
-	reader, err := store.OpenReader(p.Root)
+	reader, run, err := r.open(p)
 	if err != nil {
 		return err
 	}
 	defer reader.Close()
-	run, err := chooseRun(reader, r.Number)
-	if err != nil {
-		return err
-	}
 	if r.Output == "" && isTerminal(c.out) && (format == "html" || format == "pdf") {
 		r.Output = "report." + format // a screenful of it helps nobody
 	}

@@ -87,6 +87,25 @@ type runView struct {
 	public         *store.Public
 }
 
+// runFlag is the --run of a command that reads the record.
+type runFlag struct {
+	Number int `name:"run" placeholder:"N" help:"Which run. The default is the latest."`
+}
+
+// open returns the record, for the caller to close, and the run.
+func (f runFlag) open(p *project.Project) (*store.Reader, store.Run, error) {
+	reader, err := store.OpenReader(p.Root)
+	if err != nil {
+		return nil, store.Run{}, err
+	}
+	run, err := chooseRun(reader, f.Number)
+	if err != nil {
+		reader.Close()
+		return nil, run, err
+	}
+	return reader, run, nil
+}
+
 // chooseRun returns the run with an id, or the latest if that is 0.
 func chooseRun(reader *store.Reader, id int) (store.Run, error) {
 	if id == 0 {
@@ -102,10 +121,9 @@ func chooseRun(reader *store.Reader, id int) (store.Run, error) {
 }
 
 func readRun(p *project.Project, id int) (view runView, err error) {
-	reader, err := store.OpenReader(p.Root)
-	if err == nil {
+	reader, run, err := runFlag{id}.open(p)
+	if view.Run = run; err == nil {
 		defer reader.Close()
-		view.Run, err = chooseRun(reader, id)
 	}
 	if errors.Is(err, store.ErrNoRecord) {
 		return runView{Run: store.Run{State: store.Stopped, Message: "It has not been run yet."}}, nil
