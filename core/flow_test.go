@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -187,4 +188,24 @@ func TestCheckRefusesWhatARunWould(t *testing.T) {
 		_, err := core.Check(t.Context(), p.Project, nil)
 		contains(t, fmt.Sprint(err), fault)
 	}
+}
+
+func TestPythonNodeRunsAsAScriptWould(t *testing.T) {
+	const first = `from __future__ import annotations
+import concurrent.futures, dataclasses, multiprocessing
+@dataclasses.dataclass
+class Trial:
+    size: int = 3
+def double(n): return 2 * n
+with concurrent.futures.ProcessPoolExecutor(1, multiprocessing.get_context('fork')) as pool:
+    context.update(trial=Trial(), doubled=pool.submit(double, 4).result(), seed=2**63 + 5)
+os.chdir('out')
+import helper`
+	const second = `def typed(n: int): pass
+context['found'] = f"{context['trial'].size} {Path('helper.py').exists()} {typed.__annotations__['n'] is int}"`
+	script := func(id, code string) string { return id + ` python_script {"code": ` + strconv.Quote(code) + "}" }
+	graph := Graph("start>first>second>tell>end", script("first", first), script("second", second), say("tell", "{doubled} {seed} {found}"))
+	p := New(t, `"workflow": `+graph, Files{"helper.py": ""})
+	p.Run()
+	equal(t, "said", p.Read("out/said"), "8 9223372036854775813 3 True True\n")
 }

@@ -17,10 +17,13 @@ import sys
 import threading
 import traceback
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 Json = dict[str, Any]
 MAX_DEPTH = 32
+EXACT_INTEGERS = 2**53  # Cultivar would round longer ones
+PROJECT = Path(sys.argv[1])
 
 # Scripts and their children keep the usual streams; the exchange gets its own.
 incoming = os.fdopen(os.dup(0), "rb")
@@ -47,7 +50,7 @@ def is_plain(value: Any, depth: int = 0) -> bool:
     if kind is float:
         return math.isfinite(value) and not value.is_integer()
     if kind is int:
-        return bool(abs(value) < 2**53)
+        return bool(abs(value) < EXACT_INTEGERS)
     if kind is list and depth < MAX_DEPTH:
         return all(is_plain(item, depth + 1) for item in value)
     if kind is dict and depth < MAX_DEPTH:
@@ -63,7 +66,9 @@ def to_json(value: Any, depth: int = 0) -> Any:
         return [to_json(item, depth + 1) for item in value]
     if type(value).__module__ == "numpy" and getattr(value, "ndim", None) == 0:
         value = value.item()
-    if value is None or isinstance(value, (str, int)) or (isinstance(value, float) and math.isfinite(value)):
+    if isinstance(value, int):
+        return value if abs(value) < EXACT_INTEGERS else str(value)
+    if value is None or isinstance(value, str) or (isinstance(value, float) and math.isfinite(value)):
         return value
     return str(value)
 
@@ -146,7 +151,7 @@ class Service:
     def __init__(self, link: Link) -> None:
         self.link = link
         self.logger = Logger(link)
-        self.tasks_dir = Path(sys.argv[1])
+        self.tasks_dir = PROJECT
         self.stop_event = threading.Event()  # never set: a stop ends the interpreter
 
     def __getattr__(self, name: str) -> Any:
@@ -184,17 +189,19 @@ class Service:
     restore_root_files = backup_root_files
 
 
-def execute(request: Json, scope: Json) -> str:
+def execute(request: Json, module: ModuleType) -> str:
     """Run a node's code and return its traceback, or "" if it succeeded."""
     code, name = request["code"], f"<{request['node']}>"
     linecache.cache[name] = (len(code), None, code.splitlines(True), name)
+    sys.modules[module.__name__] = module  # where dataclasses and process pools look for its definitions
     try:
-        exec(compile(code, name, "exec"), scope)  # noqa: S102 - running it is the point
+        exec(compile(code, name, "exec", dont_inherit=True), vars(module))  # noqa: S102 - running it is the point
     except BaseException as error:  # noqa: BLE001 - sys.exit must not end the thread unheard
         if not isinstance(error, SystemExit) or error.code:
             frames = error.__traceback__.tb_next if error.__traceback__ else None
             return "".join(traceback.format_exception(type(error), error, frames)).strip()
     finally:
+        del sys.modules[module.__name__]  # so that no variable is pickled by a name that a resume lacks
         sys.stdout.flush()
     return ""
 
@@ -203,20 +210,21 @@ def run(request: Json) -> Json:
     link, context = Link(request["id"]), request["context"]
     for name, frozen in request["objects"].items():
         context[name] = thaw(frozen, context.get(name))
-    scope: Json = {
-        "__name__": "__node__",
-        "context": context,
-        "result": False,
-        "worker_idx": context.get("worker_idx"),
-        "service": Service(link),
-        "logger": Logger(link),
-        "json_history": Histories(link),
-        "os": os,
-        "sys": sys,
-        "json": json,
-        "Path": Path,
-    }
-    error = execute(request, scope)
+    module = ModuleType(f"__node_{request['id']}__")
+    scope = vars(module)
+    scope.update(
+        context=context,
+        result=False,
+        worker_idx=context.get("worker_idx"),
+        service=Service(link),
+        logger=Logger(link),
+        json_history=Histories(link),
+        os=os,
+        sys=sys,
+        json=json,
+        Path=Path,
+    )
+    error = execute(request, module)
     thread = request["thread"]
     objects = {str(name): freeze(value, f"{thread} {name}") for name, value in context.items() if not is_plain(value)}
     return {"context": to_json(context), "objects": objects, "result": to_json(scope.get("result")), "error": error}
@@ -232,9 +240,12 @@ def answer(request: Json) -> None:
 
 
 def main() -> None:
+    sys.path.insert(0, str(PROJECT))  # also after a node changes folder
     for line in incoming:
         message = json.loads(line)
         if "code" in message:
+            if not replies:  # all nodes share one working folder
+                os.chdir(PROJECT)
             replies[message["id"]] = queue.SimpleQueue()
             threading.Thread(target=answer, args=(message,), daemon=True).start()
         else:
