@@ -7,15 +7,14 @@ import (
 	"image/color"
 	"math"
 	"slices"
-	"sync"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
-	"github.com/golang/freetype/truetype"
 
 	"cultivar/core/report/figure"
+	"cultivar/core/report/glyph"
 	"cultivar/core/report/plot"
 	"cultivar/core/store"
 	"cultivar/ui/style"
@@ -198,7 +197,7 @@ func (r request) draw(source figure.Source, last frame, background color.NRGBA, 
 		Width: float64(r.size.Width), Height: float64(r.size.Height), Scale: r.scale,
 		Theme: Theme(r.dark), Zoom: r.zoom, Compact: compact,
 	}
-	view.Theme.Background, view.Theme.Font = background, windowFont()
+	view.Theme.Background, view.Theme.Font = background, windowFont
 	f.Drawing, err = p.Draw(view)
 	return f, err
 }
@@ -235,10 +234,7 @@ func Theme(dark bool) plot.Theme {
 	return plot.Light
 }
 
-var windowFont = sync.OnceValue(func() *truetype.Font {
-	font, _ := truetype.Parse(theme.DefaultTextFont().Content()) // nil leaves go-chart its own
-	return font
-})
+var windowFont = glyph.New(theme.DefaultTextFont().Content())
 
 // CreateRenderer implements fyne.Widget.
 func (c *Chart) CreateRenderer() fyne.WidgetRenderer { return renderer{c} }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"codeberg.org/go-pdf/fpdf"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 	"pgregory.net/rapid"
@@ -41,15 +40,11 @@ func TestTextCannotSteerATerminalOrReorderThePage(t *testing.T) {
 }
 
 func TestWrappingLosesNothingAndFitsTheWidth(t *testing.T) {
-	p := &paper{Fpdf: fpdf.New("P", "mm", "A4", "")}
-	if err := p.loadFonts(); err != nil {
-		t.Fatal(err)
-	}
 	rapid.Check(t, func(t *rapid.T) {
 		text, width := rapid.StringOf(rapid.RuneFrom([]rune("iW Жж学"))).Draw(t, "text"), rapid.Float64Range(8, 40).Draw(t, "width")
-		lines := p.wrap(text, bodyFace, width)
+		lines := bodyFace.wrap(text, width)
 		for _, line := range lines {
-			if p.width(strings.TrimRight(line, " "), bodyFace) > width+1e-9 {
+			if bodyFace.width(strings.TrimRight(line, " ")) > width+1e-9 {
 				t.Fatalf("%q is too wide", line)
 			}
 		}

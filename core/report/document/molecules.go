@@ -64,7 +64,7 @@ func (p *paper) molecule(m Molecule) {
 	p.need(width)
 	page, bottom := p.PageNo(), p.y+p.image(onWhite(m.Picture), pageMargin, width)
 	for line := range strings.Lines(m.Program) {
-		for _, part := range p.wrap(line, codeFace, width) {
+		for _, part := range codeFace.wrap(line, width) {
 			p.need(codeFace.leading())
 			p.line(pageMargin+width, part, codeFace)
 			p.y += codeFace.leading()

@@ -30,9 +30,9 @@ var (
 // paper is a PDF being written, from the top of each page down.
 type paper struct {
 	*fpdf.Fpdf
-	typesetter
-	y      float64
-	images int
+	y       float64
+	images  int
+	missing int // characters that no font has
 }
 
 // WritePDF writes A4 pages with their fonts embedded.
@@ -128,7 +128,7 @@ func (p *paper) block(block Block) {
 }
 
 func (p *paper) paragraph(text string, f face, after float64) {
-	for _, line := range p.wrap(text, f, textWidth) {
+	for _, line := range f.wrap(text, textWidth) {
 		p.need(f.leading())
 		p.line(pageMargin, line, f)
 		p.y += f.leading()
@@ -146,7 +146,7 @@ func (p *paper) boxed(text string, f face, kind func(line string) string) {
 	p.need(2*f.leading() + 3)
 	pad()
 	for source := range strings.Lines(text) {
-		for _, line := range p.wrap(source, f, textWidth-2*inset) {
+		for _, line := range f.wrap(source, textWidth-2*inset) {
 			p.need(f.leading())
 			p.fill(pageMargin, textWidth, f.leading()+0.2, lineFills[kind(source)])
 			p.line(pageMargin+inset, line, f)
@@ -168,7 +168,7 @@ func (p *paper) tiles(tiles Tiles) {
 		p.y += 2
 		for j, f := range []face{smallFace, headingFace, smallFace} {
 			text, leading := []string{tile.Name, tile.Value, tile.Remark}[j], f.leading()
-			f.size *= min(1, (width-5)/max(p.width(text, f), 1))
+			f.size *= min(1, (width-5)/max(f.width(text), 1))
 			p.line(x+2.5, text, f)
 			p.y += leading + 0.3
 		}
@@ -180,7 +180,7 @@ func (p *paper) tiles(tiles Tiles) {
 func (p *paper) row(cells []string, widths []float64, faces ...face) {
 	columns, height := make([][]string, len(cells)), 1
 	for i, cell := range cells {
-		columns[i] = p.wrap(cell, faces[min(i, len(faces)-1)], widths[i]-3)
+		columns[i] = faces[min(i, len(faces)-1)].wrap(cell, widths[i]-3)
 		height = max(height, len(columns[i]))
 	}
 	p.y += 0.7
@@ -200,7 +200,7 @@ func (p *paper) row(cells []string, widths []float64, faces ...face) {
 }
 
 func (p *paper) table(table Table) {
-	widths := p.columnWidths(table)
+	widths := columnWidths(table)
 	p.need(20)
 	p.row(table.Head, widths, quietFace)
 	p.rule()
@@ -212,11 +212,11 @@ func (p *paper) table(table Table) {
 }
 
 // columnWidths gives each column what its longest cell needs, and narrows the widest until all fit.
-func (p *paper) columnWidths(table Table) []float64 {
+func columnWidths(table Table) []float64 {
 	widths := make([]float64, len(table.Head))
 	for _, cells := range append([][]string{table.Head}, table.Rows...) {
 		for i, cell := range cells {
-			widths[i] = max(widths[i], p.width(cell, cellFace)+6)
+			widths[i] = max(widths[i], cellFace.width(cell)+6)
 		}
 	}
 	for limit := float64(textWidth); ; limit-- {

@@ -5,9 +5,11 @@ import (
 	"image/color"
 )
 
-func (s *sheet) measure(text string) float64 {
-	s.surface.SetFontSize(fontSize)
-	return float64(s.surface.MeasureText(text).Width())
+func (s *sheet) measure(text string) float64 { return float64(s.surface.MeasureText(text).Width()) }
+
+// elided cuts text to a logical width.
+func (s *sheet) elided(text string, width float64) string {
+	return s.view.Theme.Font.Elide(printable(text), fontSize, width)
 }
 
 // write puts text with its baseline starting at a spot.
@@ -24,6 +26,9 @@ func (s *sheet) label(label Label) {
 	if !visible {
 		return
 	}
+	if s.Plot.X.Names != nil && !label.Beside {
+		label.Text = s.elided(label.Text, s.nameRoom())
+	}
 	width := s.measure(label.Text)
 	at.x = max(min(at.x-width/2, float64(s.box.Max.X)-width), float64(s.box.Min.X))
 	if at.y -= 7 * s.scale; label.Below {
@@ -38,12 +43,12 @@ func (s *sheet) label(label Label) {
 // captions names the axes, and writes the legend and the note above the plot.
 func (s *sheet) captions() {
 	theme, p := s.view.Theme, s.Plot
-	if p.X.Label != "" {
+	if title := s.elided(p.X.Label, 0.8*s.view.Width); title != "" {
 		middle := float64(s.box.Min.X+s.box.Max.X) / 2
-		s.write(p.X.Label, spot{middle - s.measure(p.X.Label)/2, (s.view.Height - 8) * s.scale}, theme.Muted)
+		s.write(title, spot{middle - s.measure(title)/2, (s.view.Height - 8) * s.scale}, theme.Muted)
 	}
 	at, right := spot{12 * s.scale, 18 * s.scale}, (s.view.Width-16)*s.scale
-	if title := Shorten(p.Y.Label, 60); title != "" {
+	if title := s.elided(p.Y.Label, 0.6*s.view.Width); title != "" {
 		s.write(title, at, theme.Text)
 		at.x += s.measure(title) + 22*s.scale
 	}
@@ -66,7 +71,7 @@ func (s *sheet) legend(at spot, right float64) spot {
 		}
 	}
 	for i, layer := range named {
-		name := Shorten(layer.Name, 28)
+		name := s.elided(layer.Name, 15*fontSize)
 		width := 18*s.scale + s.measure(name)
 		if at.x+width+24*s.scale*float64(min(len(named)-1-i, 1)) > right {
 			s.write(fmt.Sprintf("+%d", len(named)-i), at, s.view.Theme.Muted)

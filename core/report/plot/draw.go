@@ -16,7 +16,7 @@ const fontSize = 12
 // Draw paints the plot.
 func (p *Plot) Draw(view View) (*Drawing, error) {
 	s := p.newSheet(view)
-	surface, err := newRaster(s.px(view.Width), s.px(view.Height), view.Theme.Background)
+	surface, err := newRaster(s.px(view.Width), s.px(view.Height), view.Theme)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func (p *Plot) WriteSVG(w io.Writer, view View) error {
 	if background := view.Theme.Background; background.A > 0 {
 		chart.Draw.Box(renderer, chart.Box{Right: width, Bottom: height}, chart.Style{FillColor: faded(background, 1)})
 	}
-	return s.render(&vector{inked{Renderer: renderer}}, w)
+	return s.render(&vector{inked{Renderer: renderer, font: view.Theme.Font}}, w)
 }
 
 // sheet is one plot being drawn. It is go-chart's only series, and draws all the layers.
@@ -60,7 +60,7 @@ type sheet struct {
 func (p *Plot) newSheet(view View) *sheet {
 	x, y := p.extent(false), p.extent(true)
 	drawn := &Drawing{
-		Plot: p, Whole: Window{p.X.span(x), p.Y.span(y)}, CanLog: y.canLog() && !p.Y.Bare && p.X.Names == nil,
+		Plot: p, Whole: Window{p.X.span(x), p.Y.span(y)}, CanLog: y.canLog() && !p.Y.Bare && p.X.Names == nil && p.Y.Names == nil,
 		scale: view.Scale, zoomed: view.Zoom != nil,
 	}
 	if drawn.Window = drawn.Whole; view.Zoom != nil {
@@ -80,14 +80,14 @@ func (s *sheet) render(on surface, w io.Writer) error {
 	} else if p.X.Label == "" {
 		padding.Bottom = s.px(10)
 	}
-	x := newRange(s.shortened(p.X.ticks(s.Window.X, s.view.Width/120)))
-	y := newRange(p.Y.ticks(s.Window.Y, (s.view.Height-60)/48))
+	x := s.ticks(p.X, s.Window.X, s.view.Width/120, s.nameRoom())
+	y := s.ticks(p.Y, s.Window.Y, (s.view.Height-60)/48, s.view.Width/4)
 	unseen := chart.Style{FillColor: drawing.ColorTransparent, StrokeColor: drawing.ColorTransparent}
 	labels := unseen
 	labels.FontSize, labels.FontColor = fontSize, faded(theme.Muted, 1)
 	grid := chart.Style{StrokeColor: faded(theme.Muted, 0.2), StrokeWidth: s.scale}
 	c := chart.Chart{
-		Width: s.px(s.view.Width), Height: s.px(s.view.Height), DPI: 72 * s.scale, Font: theme.Font,
+		Width: s.px(s.view.Width), Height: s.px(s.view.Height), DPI: 72 * s.scale,
 		Background: chart.Style{Padding: padding}.InheritFrom(unseen), Canvas: unseen,
 		XAxis:          chart.XAxis{Style: labels, Range: x, GridMajorStyle: chart.Hidden(), GridMinorStyle: chart.Hidden()},
 		YAxis:          chart.YAxis{Style: chart.Hidden(), Range: newRange(nil)},
@@ -99,14 +99,20 @@ func (s *sheet) render(on surface, w io.Writer) error {
 	return c.Render(func(int, int) (chart.Renderer, error) { return on, nil }, w)
 }
 
-// shortened cuts the names along the x axis to the room that each has.
-func (s *sheet) shortened(ticks []chart.Tick) []chart.Tick {
-	if s.Plot.X.Names != nil {
+// ticks returns an axis's ticks, with its names cut to a logical width.
+func (s *sheet) ticks(axis Axis, span Span, count, room float64) *fixedRange {
+	ticks := axis.ticks(span, count)
+	if axis.Names != nil {
 		for i := range ticks {
-			ticks[i].Label = Shorten(ticks[i].Label, int(s.view.Width/float64(len(ticks)+1)/(fontSize*0.55)))
+			ticks[i].Label = s.elided(ticks[i].Label, room)
 		}
 	}
-	return ticks
+	return newRange(ticks)
+}
+
+// nameRoom is the logical width of one name's column, less a gap.
+func (s *sheet) nameRoom() float64 {
+	return (s.view.Width-40)/max(s.Window.X.Max-s.Window.X.Min, 1) - 6
 }
 
 // Shorten cuts text to a number of characters, ending it with an ellipsis.

@@ -167,3 +167,31 @@ func TestFormats(t *testing.T) {
 		}
 	}
 }
+
+func TestLabelsAreDrawnInAnyScriptThatTheMachineHas(t *testing.T) {
+	if !Light.Font.Glyph('学').Borrowed {
+		t.Skip("no font here has Chinese")
+	}
+	for place, with := range map[string]func(string) Axis{
+		"title": func(text string) Axis { return Axis{Label: text} },
+		"tick":  func(text string) Axis { return Axis{Names: []string{text}} },
+	} {
+		first, second := dots(Axis{}, 1), dots(Axis{}, 1)
+		first.X, second.X = with("学习"), with("深度")
+		if bytes.Equal(drawn(t, first, view).Image.Pix, drawn(t, second, view).Image.Pix) {
+			t.Errorf("two different words look the same in a %s", place)
+		}
+	}
+}
+
+func TestNamesAreCutToTheirColumns(t *testing.T) {
+	p := dots(Axis{}, 1, 2, 3, 4, 5)
+	p.X.Names = []string{"WWWWWWWWWW", "iiiiiiiiiiiiiiii", "c", "d", "e"}
+	var svg strings.Builder
+	if err := p.WriteSVG(&svg, view); err != nil {
+		t.Fatal(err)
+	}
+	if text := svg.String(); !strings.Contains(text, ">WWWWW…<") || !strings.Contains(text, p.X.Names[1]) {
+		t.Errorf("got %s", text)
+	}
+}

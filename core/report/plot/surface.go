@@ -11,6 +11,8 @@ import (
 
 	"github.com/wcharczuk/go-chart/v2"
 	"github.com/wcharczuk/go-chart/v2/drawing"
+
+	"cultivar/core/report/glyph"
 )
 
 // surface is a go-chart renderer that can also draw very many dots.
@@ -26,6 +28,7 @@ type surface interface {
 // backgrounds even if they are transparent, which costs more than all the rest.
 type inked struct {
 	chart.Renderer
+	font         *glyph.Font
 	fill, stroke drawing.Color
 }
 
@@ -53,25 +56,29 @@ func (r *inked) LineTo(x, y int) {
 	}
 }
 
+func (r *inked) textSize() float64 { return fontSize * r.GetDPI() / 72 }
+
 // MeasureText gives all text the height of a digit, or labels with a comma would sit lower than the rest.
 func (r *inked) MeasureText(body string) chart.Box {
-	box := r.Renderer.MeasureText(body)
-	box.Bottom = box.Top + int(0.75*fontSize*r.GetDPI()/72)
-	return box
+	return chart.Box{Right: int(math.Ceil(r.font.Width(printable(body), r.textSize()))), Bottom: int(0.75 * r.textSize())}
+}
+
+// printable blanks what no font draws, and XML cannot hold.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsGraphic(r) {
+			return r
+		}
+		return ' '
+	}, text)
 }
 
 // vector writes SVG.
 type vector struct{ inked }
 
-// Text escapes, which go-chart does not, and drops what XML cannot hold.
+// Text escapes, which go-chart does not.
 func (v *vector) Text(body string, x, y int) {
-	printable := strings.Map(func(r rune) rune {
-		if unicode.IsGraphic(r) {
-			return r
-		}
-		return ' '
-	}, body)
-	v.Renderer.Text(html.EscapeString(printable), x, y)
+	v.Renderer.Text(html.EscapeString(printable(body)), x, y)
 }
 
 func (v *vector) dot(x, y int, radius float64, colour drawing.Color) {
@@ -85,22 +92,23 @@ func (*vector) grain() float64 { return 2 }
 // raster paints an image.
 type raster struct {
 	inked
-	pixels *image.RGBA
+	pixels     *image.RGBA
+	fontColour drawing.Color
 	// stamp is the coverage of the last size of dot, drawn once and copied.
 	stamp       *image.RGBA
 	stampRadius float64
 }
 
-func newRaster(width, height int, background color.NRGBA) (*raster, error) {
+func newRaster(width, height int, theme Theme) (*raster, error) {
 	renderer, err := chart.PNG(width, height)
 	if err != nil {
 		return nil, err
 	}
-	r := &raster{inked: inked{Renderer: renderer}}
+	r := &raster{inked: inked{Renderer: renderer, font: theme.Font}}
 	if err := renderer.Save(r); err != nil {
 		return nil, err
 	}
-	draw.Draw(r.pixels, r.pixels.Rect, image.NewUniform(background), image.Point{}, draw.Src)
+	draw.Draw(r.pixels, r.pixels.Rect, image.NewUniform(theme.Background), image.Point{}, draw.Src)
 	return r, nil
 }
 
@@ -108,8 +116,12 @@ func newRaster(width, height int, background color.NRGBA) (*raster, error) {
 func (r *raster) SetRGBA(pixels *image.RGBA)     { r.pixels = pixels }
 func (r *raster) Write(data []byte) (int, error) { return len(data), nil }
 
-// SetFontSize makes up for go-chart's raster text being 72/64 of the size asked for.
-func (r *raster) SetFontSize(size float64) { r.Renderer.SetFontSize(size * 64 / 72) }
+func (r *raster) SetFontColor(c drawing.Color) { r.fontColour = c }
+
+// Text replaces go-chart's, which knows only one font.
+func (r *raster) Text(body string, x, y int) {
+	r.font.Draw(r.pixels, printable(body), float64(x), float64(y), r.textSize(), r.fontColour)
+}
 
 func (*raster) grain() float64 { return 1.4 }
 

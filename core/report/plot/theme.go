@@ -3,8 +3,10 @@ package plot
 import (
 	"image/color"
 
-	"github.com/golang/freetype/truetype"
 	"github.com/wcharczuk/go-chart/v2/drawing"
+	"github.com/wcharczuk/go-chart/v2/roboto"
+
+	"cultivar/core/report/glyph"
 )
 
 // Ink names a colour of the theme. From 0 up, inks are the series colours.
@@ -25,8 +27,11 @@ type Theme struct {
 	Series                             []color.NRGBA
 	// Ramp runs from the worst fitness to the best.
 	Ramp []color.NRGBA
-	Font *truetype.Font // nil for go-chart's own
+	Font *glyph.Font
 }
+
+// ownFont is the one that go-chart names in SVG.
+var ownFont = glyph.New(roboto.Roboto)
 
 func rgb(hex uint32) color.NRGBA {
 	return color.NRGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 0xff}
@@ -46,11 +51,13 @@ var (
 		Background: rgb(0xffffff), Text: rgb(0x1c222b), Muted: rgb(0x5d6775), Good: rgb(0x1d8a45), Bad: rgb(0xcc3340),
 		Series: rgbs(0x0d8f6b, 0x7a52d6, 0xdd7411, 0x2470dd, 0xcf3f8b, 0x0a93ad, 0x85860f, 0x64748b),
 		Ramp:   rgbs(0xe3cfa3, 0xb3c47c, 0x55ad7c, 0x178278, 0x174a70),
+		Font:   ownFont,
 	}
 	Dark = Theme{
 		Background: rgb(0x1a1d22), Text: rgb(0xe4e7ec), Muted: rgb(0x9aa3b1), Good: rgb(0x52c878), Bad: rgb(0xf4737d),
 		Series: rgbs(0x3cc79b, 0xab8cf7, 0xf2a058, 0x64a4fb, 0xf283bb, 0x4fcbe2, 0xc4c654, 0x94a3b8),
 		Ramp:   rgbs(0x50457a, 0x3a6c96, 0x2a9d96, 0x66cc7a, 0xf2e750),
+		Font:   ownFont,
 	}
 )
 

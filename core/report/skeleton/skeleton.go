@@ -224,13 +224,13 @@ func (s *sketch) label(i int) {
 		before = append(before, run{strconv.Itoa(atom.Isotope), -0.4})
 	}
 	size := labelSize * s.unit
-	pen := s.at[i] + complex(-width(atom.Element, size)/2, 0.36*size)
+	pen := s.at[i] + complex(-s.theme.Font.Width(atom.Element, size)/2, 0.36*size)
 	for _, r := range before {
-		pen -= complex(width(r.text, r.size(size)), 0)
+		pen -= complex(s.theme.Font.Width(r.text, r.size(size)), 0)
 	}
 	for _, r := range slices.Concat(before, []run{{atom.Element, 0}}, hydrogens, charge) {
 		s.text(r.text, pen+complex(0, r.shift*size), r.size(size), s.ink(atom.Element))
-		pen += complex(width(r.text, r.size(size)), 0)
+		pen += complex(s.theme.Font.Width(r.text, r.size(size)), 0)
 	}
 }
 

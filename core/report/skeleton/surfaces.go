@@ -8,39 +8,25 @@ import (
 	"math"
 	"math/cmplx"
 	"strings"
-	"sync"
 
-	"github.com/golang/freetype/truetype"
-	"github.com/wcharczuk/go-chart/v2"
-	"golang.org/x/image/font"
-	"golang.org/x/image/math/fixed"
 	"golang.org/x/image/vector"
 
 	"cultivar/core/candidates/molecule/picture"
+	"cultivar/core/report/glyph"
 	"cultivar/core/report/plot"
 )
 
-var typeface = sync.OnceValue(func() *truetype.Font {
-	face, _ := chart.GetDefaultFont() // it is built in
-	return face
-})
-
-func width(text string, size float64) (sum float64) {
-	const em = 1000
-	for _, r := range text {
-		sum += float64(typeface().HMetric(em, typeface().Index(r)).AdvanceWidth) * size / em
-	}
-	return sum
-}
-
 // Draw paints a molecule on a transparent image.
 func Draw(p picture.Picture, view plot.View) *image.RGBA {
-	on := raster{image.NewRGBA(image.Rect(0, 0, int(view.Width*view.Scale), int(view.Height*view.Scale)))}
+	on := raster{image.NewRGBA(image.Rect(0, 0, int(view.Width*view.Scale), int(view.Height*view.Scale))), view.Theme.Font}
 	draw(p, on, view)
 	return on.RGBA
 }
 
-type raster struct{ *image.RGBA }
+type raster struct {
+	*image.RGBA
+	font *glyph.Font
+}
 
 func (r raster) fill(outlines [][]point, ink color.NRGBA) {
 	shape := vector.NewRasterizer(r.Rect.Dx(), r.Rect.Dy())
@@ -69,9 +55,7 @@ func (r raster) lines(ends []point, width float64, ink color.NRGBA) {
 func (r raster) triangle(corners [3]point, ink color.NRGBA) { r.fill([][]point{corners[:]}, ink) }
 
 func (r raster) text(text string, at point, size float64, ink color.NRGBA) {
-	face := truetype.NewFace(typeface(), &truetype.Options{Size: size, GlyphCacheEntries: 1})
-	dot := fixed.Point26_6{X: fixed.Int26_6(64 * real(at)), Y: fixed.Int26_6(64 * imag(at))}
-	(&font.Drawer{Dst: r.RGBA, Src: image.NewUniform(ink), Face: face, Dot: dot}).DrawString(text)
+	r.font.Draw(r.RGBA, text, real(at), imag(at), size, ink)
 }
 
 // SVG draws a molecule for a web page. Bonds take the colour of the text around it.
