@@ -2,7 +2,6 @@ package tree
 
 import (
 	"maps"
-	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -27,7 +26,7 @@ type Tree struct {
 	matches   []bool       // by Seq; nil if nothing is searched for
 	selected  int
 	hovered   int32
-	pivot     *float32         // where across the screen the wheel is zooming, while it does
+	pivot     *float32         // where across the screen the wheel has zoomed, until the next frame
 	scratch   store.Experiment // for outlines
 	revealing bool             // the selection is to be brought into view once it has a place
 }
@@ -234,7 +233,7 @@ func (t *Tree) TypedKey(key *fyne.KeyEvent) {
 	switch way, arrow := camera.Arrows[key.Name]; {
 	case !t.layout.shows(t.selected):
 		t.View.TypedKey(key)
-	case key.Name == fyne.KeyReturn:
+	case key.Name == fyne.KeyReturn && t.layout.nodes[t.selected].children > 0:
 		t.Toggle(t.selected)
 	case arrow:
 		if next := t.layout.neighbour(int32(t.selected), way); next != 0 {
@@ -244,24 +243,23 @@ func (t *Tree) TypedKey(key *fyne.KeyEvent) {
 	}
 }
 
-// neighbour returns the parent, a child, or the next node up or down; or 0.
+// neighbour returns the parent, a child, or the next node that way; or 0.
 func (l *layout) neighbour(seq int32, way fyne.Delta) (found int32) {
-	n := &l.nodes[seq]
+	n, card := &l.nodes[seq], l.card(seq)
 	switch {
+	case way.DY != 0: // anywhere in its column, so also in the next band
+		end := card.Center().AddXY(0, way.DY*(l.height+rowPitch))
+		return l.nearest(card.Center(), camera.Span(card.Center().AddXY(0, way.DY*rowPitch), end))
+	case n.parent == 0 && n.children == 0: // in a grid
+		beside := card.Center().AddXY(way.DX*l.pitch, 0)
+		return l.nearest(beside, camera.Around(beside, 1))
 	case way.DX < 0:
 		return n.parent
-	case way.DX > 0:
-		for child := seq + 1; int(child) < len(l.nodes); child++ {
-			if c := &l.nodes[child]; c.parent == seq && !c.hidden && (found == 0 || c.onPath) {
-				found = child
-			}
+	}
+	for child := seq + 1; int(child) < len(l.nodes); child++ {
+		if c := &l.nodes[child]; c.parent == seq && !c.hidden && (found == 0 || c.onPath) {
+			found = child
 		}
-		return found
 	}
-	b := l.bands[n.band]
-	column := b.columns[n.column-b.first]
-	if row := slices.Index(column, seq) + int(way.DY); row >= 0 && row < len(column) {
-		return column[row]
-	}
-	return 0
+	return found
 }

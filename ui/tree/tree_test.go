@@ -2,6 +2,7 @@ package tree
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -106,6 +107,26 @@ func TestClicksAndArrowsSelect(t *testing.T) {
 	}
 }
 
+func TestArrowsReachEveryBandAndAllOfAGrid(t *testing.T) {
+	grid := &store.Snapshot{}
+	for seq := range 23 {
+		grid.Experiments = append(grid.Experiments, &store.Experiment{Seq: seq + 1})
+	}
+	for _, s := range []*store.Snapshot{reporttest.Ladder(t).Snapshot(), grid} {
+		l, reached := arrange(s, nil), []int32{1}
+		for i := 0; i < len(reached); i++ {
+			for _, way := range camera.Arrows {
+				if next := l.neighbour(reached[i], way); next != 0 && !slices.Contains(reached, next) {
+					reached = append(reached, next)
+				}
+			}
+		}
+		if len(reached) != s.Len() {
+			t.Errorf("of %d they reach %v", s.Len(), reached)
+		}
+	}
+}
+
 func TestFoldingHidesDescendantsUntilOneIsShown(t *testing.T) {
 	r := newRig(t)
 	r.Select(2)
@@ -146,7 +167,9 @@ func TestATallTreeFillsTheWidthAndZoomsAboutThePointer(t *testing.T) {
 	}
 	r.KeyDown(&fyne.KeyEvent{Name: desktop.KeyControlLeft})
 	for range 10 {
-		r.Scrolled(&fyne.ScrollEvent{PointEvent: fyne.PointEvent{Position: last}, Scrolled: fyne.NewDelta(0, 40)})
+		r.NextFrame(func() { // as in a real window, the painting comes after the event
+			r.Scrolled(&fyne.ScrollEvent{PointEvent: fyne.PointEvent{Position: last}, Scrolled: fyne.NewDelta(0, 40)})
+		})
 	}
 	if now := r.place(400).Center(); r.Zoom < 1 || camera.Distance(now, last) > 1 {
 		t.Errorf("at zoom %v it went from %v to %v", r.Zoom, last, now)

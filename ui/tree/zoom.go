@@ -59,14 +59,13 @@ func (t *Tree) stretch() {
 		}
 		t.Origin.X = (t.Origin.X+pivot/t.Zoom)*pitch/l.pitch - pivot/t.Zoom
 	}
-	l.pitch = pitch
+	l.pitch, t.pivot = pitch, nil
 }
 
 // Scrolled pans, or zooms at the pointer.
 func (t *Tree) Scrolled(event *fyne.ScrollEvent) {
-	t.pivot = &event.Position.X
+	t.pivot = new(event.Position.X)
 	t.View.Scrolled(event)
-	t.pivot = nil
 }
 
 // reach is the part of the world in which a node counts as under a point.
