@@ -223,3 +223,18 @@ func TestAnyGesturesUndoneRestoreTheFile(t *testing.T) {
 		}
 	})
 }
+
+func TestADragMovesTheNodeThatIsHeld(t *testing.T) {
+	d := newDesk(t, chainNodes, chainWires)
+	d.click(d.on("a"))
+	corner := d.at(d.box("b").Left+3, d.box("b").Top+3)
+	d.drag(corner, corner.AddXY(0, 120))
+	if a, b := d.box("a").Top, d.box("b").Top; a != 0 || b != 120 {
+		t.Fatalf("after a drag by the breakpoint's corner, a is at %v and b at %v", a, b)
+	}
+	d.board.Select("a", "b")
+	d.stroke(primary, fyne.KeyModifierShift, d.on("b"), d.on("b").AddXY(0, 120))
+	if a, b := d.box("a").Top, d.box("b").Top; a != 120 || b != 240 {
+		t.Errorf("after a drag with Shift, a is at %v and b at %v", a, b)
+	}
+}

@@ -41,6 +41,9 @@ type carry struct {
 
 func (g *carry) move(screen fyne.Position) {
 	b, at := g.board, g.board.world(screen)
+	if g.ids == nil {
+		g.ids = b.selectionWith(g.held.Node.ID)
+	}
 	to := workflow.Point{X: g.held.Left + at.X - g.from.X, Y: g.held.Top + at.Y - g.from.Y}
 	if b.Modifiers()&fyne.KeyModifierAlt == 0 {
 		to = layout.Snap(to)
@@ -61,6 +64,16 @@ func (g *carry) move(screen fyne.Position) {
 	default:
 		b.draw(moved)
 	}
+}
+
+// selectionWith selects a node that is dragged. A press leaves it out if it was on the breakpoint, or toggled it.
+func (b *Board) selectionWith(id string) []string {
+	if b.extending() && !b.selected[id] {
+		b.Select(append(b.Selection(), id)...)
+	} else if !b.selected[id] {
+		b.Select(id)
+	}
+	return b.Selection()
 }
 
 func (g *carry) shift(d *edit.Draft) error {

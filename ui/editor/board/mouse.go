@@ -102,7 +102,7 @@ func (b *Board) begin(on hit) gesture {
 		}
 		return &lasso{board: b, from: from, to: from, before: b.Selection()}
 	}
-	return &carry{board: b, ids: b.Selection(), held: on.box, from: from}
+	return &carry{board: b, held: on.box, from: from}
 }
 
 // Dragged implements fyne.Draggable.
