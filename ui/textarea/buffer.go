@@ -5,7 +5,7 @@ import (
 	"sort"
 	"unicode"
 
-	"golang.org/x/text/width"
+	"cultivar/core/report/glyph"
 )
 
 const (
@@ -104,13 +104,10 @@ func (b *buffer) wrap() {
 }
 
 func columnsOf(letter rune) int {
-	switch {
-	case letter == '\t':
+	if letter == '\t' {
 		return tabColumns
-	case letter > unicode.MaxLatin1 && width.LookupRune(letter).Kind() == width.EastAsianWide:
-		return 2
 	}
-	return 1
+	return glyph.Columns(letter)
 }
 
 func (b *buffer) rowOf(at int) int {

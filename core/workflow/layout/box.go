@@ -19,8 +19,6 @@ const (
 
 	nodeHeight  = 3 * Grid
 	noteWidth   = 12 * Grid
-	noteColumns = 42
-	noteRows    = 40
 	letterWidth = 6.5 // of a port's label
 	reach       = 1e6 // positions beyond this are drawn at it
 )
@@ -85,7 +83,7 @@ func (p Port) LabelWidth() float64 {
 	if p.Label == "" {
 		return 0
 	}
-	return min(float64(len([]rune(p.Label)))*letterWidth+10, 4*Grid)
+	return min(float64(columnsOf(p.Label))*letterWidth+10, 4*Grid)
 }
 
 // Box is a node with its geometry.
@@ -128,7 +126,7 @@ func NewBox(spec *workflow.Spec, node *workflow.Node, labels []string) *Box {
 			height += Grid
 		}
 	case spec.NoInput || spec.NoOutput:
-		letters := float64(len([]rune(spec.NodeTitle(node))))
+		letters := float64(columnsOf(spec.NodeTitle(node)))
 		b.Shape, width, height = Terminal, min(NodeWidth, Grid*math.Ceil((letters*8+56)/Grid)), 2*Grid
 	}
 	x, y := min(max(node.Position.X, -reach), reach), min(max(node.Position.Y, -reach), reach)
@@ -187,25 +185,4 @@ func (b *Box) LabelRoom() (room float64) {
 		}
 	}
 	return Grid * math.Ceil(max(0, room-Grid)/Grid)
-}
-
-func wrap(text string) (lines []string) {
-	for paragraph := range strings.Lines(strings.TrimSpace(text)) {
-		rest := []rune(strings.TrimRight(paragraph, "\r\n"))
-		for len(rest) > noteColumns && len(lines) <= noteRows {
-			cut := noteColumns
-			for cut > 0 && rest[cut] != ' ' {
-				cut--
-			}
-			if cut == 0 {
-				lines, rest = append(lines, string(rest[:noteColumns])), rest[noteColumns:]
-			} else {
-				lines, rest = append(lines, string(rest[:cut])), rest[cut+1:]
-			}
-		}
-		if lines = append(lines, string(rest)); len(lines) > noteRows {
-			return append(lines[:noteRows], "…")
-		}
-	}
-	return lines
 }

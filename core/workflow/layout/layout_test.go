@@ -3,6 +3,7 @@ package layout_test
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -101,6 +102,30 @@ func TestEveryLabelOfAnImportedNodeHasAPort(t *testing.T) {
 		if !slices.Equal(labels, want) {
 			t.Errorf("%s has the ports %q, want %q", id, labels, want)
 		}
+	}
+}
+
+func TestANoteKeepsAllItsTextWithinItsWidth(t *testing.T) {
+	for text, want := range map[string][]string{
+		strings.Repeat("word ", 10):       {strings.Repeat("word ", 7) + "word", "word word"},
+		strings.Repeat("x", 50) + "\n\ny": {strings.Repeat("x", 42), strings.Repeat("x", 8), "", "y"},
+		"a " + strings.Repeat("学", 30):    {"a " + strings.Repeat("学", 20), strings.Repeat("学", 10)},
+		strings.Repeat("学", 21) + "。":     {strings.Repeat("学", 20), "学。"},
+		strings.Repeat("line\n", 50):      append(slices.Repeat([]string{"line"}, 40), "…"),
+	} {
+		g := workflowtest.Sketch("n:note", "")
+		g.Nodes[0].Config["text"] = text
+		if got := layout.Measure(catalog, g).Boxes[0].Lines; !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestAChineseTitleGetsTheRoomOfTwiceAsManyLetters(t *testing.T) {
+	g := workflowtest.Sketch("a:end b:end", "")
+	g.Nodes[0].Label, g.Nodes[1].Label = "实验结束了", "It is over"
+	if d := layout.Measure(catalog, g); d.Boxes[0].Width() != d.Boxes[1].Width() {
+		t.Errorf("it is %v wide, want %v", d.Boxes[0].Width(), d.Boxes[1].Width())
 	}
 }
 

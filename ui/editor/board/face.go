@@ -2,11 +2,12 @@ package board
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"fyne.io/fyne/v2"
 
+	"cultivar/core/report"
+	"cultivar/core/report/glyph"
 	"cultivar/core/workflow"
 	"cultivar/core/workflow/layout"
 	"cultivar/ui/style"
@@ -54,7 +55,7 @@ func Summary(spec *workflow.Spec, node *workflow.Node) (summary string) {
 	case summary != "":
 		return summary
 	case node.Body != nil:
-		return fmt.Sprintf("%d nodes inside", len(node.Body.Nodes))
+		return report.Count(len(node.Body.Nodes), "node") + " inside"
 	case node.Label != "" && node.Label != spec.Title:
 		return spec.Title
 	}
@@ -96,18 +97,23 @@ func (b *Board) bigTitle(box *layout.Box) []string {
 	return f.big
 }
 
-// twoLines fits a title into a width, on one line or two.
+// twoLines fits a title into a width, on one line or two. It breaks at a space, or within Chinese.
 func twoLines(title string, room, size float32) []string {
-	words := strings.Fields(title)
-	first := min(len(words), 8)
-	for first > 1 && fyne.MeasureText(strings.Join(words[:first], " "), size, bold).Width > room {
-		first--
+	title = strings.Join(strings.Fields(title), " ")
+	first := title
+	for at, r := range title {
+		if at == 0 || r != ' ' && glyph.Columns(r) == 1 {
+			continue
+		}
+		if first != title && fyne.MeasureText(title[:at], size, bold).Width > room {
+			break
+		}
+		first = title[:at]
 	}
-	lines := []string{style.Elide(strings.Join(words[:first], " "), room, size, bold)}
-	if first < len(words) {
-		lines = append(lines, style.Elide(strings.Join(words[first:], " "), room, size, bold))
+	if whole := style.Elide(title, room, size, bold); whole == title || first == title {
+		return []string{whole}
 	}
-	return lines
+	return []string{style.Elide(first, room, size, bold), style.Elide(strings.TrimSpace(title[len(first):]), room, size, bold)}
 }
 
 func (b *Board) faceOf(box *layout.Box) *face {
