@@ -10,6 +10,7 @@ import (
 	"github.com/goccy/go-json"
 
 	"cultivar/core/jsonfile"
+	"cultivar/ui/style"
 )
 
 // draft is JSON being edited. It may be an invalid config, and keeps every field that is not touched.
@@ -116,7 +117,7 @@ func spellChoices(value json.RawMessage) string {
 	var words []string
 	for _, element := range elements(value) {
 		word := spellValue(element)
-		if word == "" || word != strings.TrimSpace(word) || strings.ContainsAny(word, ",[") {
+		if word == "" || word != strings.TrimSpace(word) || strings.ContainsAny(word, style.Commas+"[") {
 			return spell(value)
 		}
 		words = append(words, word)
@@ -129,10 +130,8 @@ func choices(typed string) any {
 		return value
 	}
 	list := []any{}
-	for word := range strings.SplitSeq(typed, ",") {
-		if word = strings.TrimSpace(word); word != "" {
-			list = append(list, guess(word))
-		}
+	for _, word := range style.Items(typed) {
+		list = append(list, guess(word))
 	}
 	return list
 }

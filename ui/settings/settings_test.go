@@ -174,7 +174,7 @@ func TestTheDefaultAgentIsSavedAndTested(t *testing.T) {
 }
 
 func TestWhatIsShownReadsBackTheSame(t *testing.T) {
-	word := rapid.OneOf(rapid.SampledFrom([]any{"5", "true", "null", "a, b", " x", "[", `"q"`, "l1", 1e-5, 3.0, false}), rapid.StringN(1, 6, -1).AsAny())
+	word := rapid.OneOf(rapid.SampledFrom([]any{"5", "true", "null", "a, b", "甲，乙", " x", "[", `"q"`, "l1", 1e-5, 3.0, false}), rapid.StringN(1, 6, -1).AsAny())
 	same := func(rt *rapid.T, value any, write func(json.RawMessage) string, read func(string) any) {
 		raw, _ := json.Marshal(value)
 		again, _ := json.Marshal(read(write(raw)))

@@ -1,6 +1,8 @@
 package style
 
 import (
+	"strings"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 )
@@ -29,6 +31,7 @@ func FocusFirst(form fyne.CanvasObject, on fyne.Canvas) (found bool) {
 	switch form := form.(type) {
 	case *Entry:
 		on.Focus(form)
+		form.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyEnd}) // or typing would go before what is suggested
 		return true
 	case *PathEntry:
 		return FocusFirst(form.Entry, on)
@@ -40,4 +43,17 @@ func FocusFirst(form fyne.CanvasObject, on fyne.Canvas) (found bool) {
 		}
 	}
 	return false
+}
+
+// Commas are what separates the items of a typed list, also on a Chinese or Japanese keyboard.
+const Commas = ",，、"
+
+// Items splits a typed list.
+func Items(typed string) (items []string) {
+	for item := range strings.FieldsFuncSeq(typed, func(r rune) bool { return strings.ContainsRune(Commas, r) }) {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
 }

@@ -56,8 +56,10 @@ func NewFolderEntry(window fyne.Window, path string) (e *PathEntry) {
 }
 
 // Path returns what was entered, with a leading ~ expanded.
-func (e *PathEntry) Path() string {
-	path := strings.TrimSpace(e.Entry.Text)
+func (e *PathEntry) Path() string { return longPath(e.Entry.Text) }
+
+func longPath(typed string) string {
+	path := strings.TrimSpace(typed)
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path+"/", "~/") {
 		return filepath.Join(home, path[1:])
 	}

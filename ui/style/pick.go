@@ -1,6 +1,7 @@
 package style
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -47,7 +48,7 @@ func PickSave(window fyne.Window, suggested string, picked func(path string)) {
 	name := NewEntry(filepath.Base(suggested), "")
 	body := Column(Margin, Field("Name", name, ""), Field("Folder", folder, ""))
 	ShowDialog(window, "Save as", DialogWidth+80, body, Cancel, Choice{"Save", func() {
-		path := filepath.Join(folder.Path(), name.Text)
+		path := savePath(folder.Path(), name.Text, suggested)
 		if _, err := os.Lstat(path); err != nil {
 			picked(path)
 			return
@@ -55,6 +56,18 @@ func PickSave(window fyne.Window, suggested string, picked func(path string)) {
 		Ask(window, "Replace "+filepath.Base(path)+"?", "The folder already has a file of that name.",
 			Choice{"Back", func() { PickSave(window, path, picked) }}, Choice{"Replace", func() { picked(path) }})
 	}})
+}
+
+// savePath takes a whole path as a name too, and supplies a missing name or extension from the suggestion.
+func savePath(folder, name, suggested string) string {
+	name = cmp.Or(longPath(name), filepath.Base(suggested))
+	if filepath.Ext(name) == "" {
+		name += filepath.Ext(suggested)
+	}
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(folder, name)
 }
 
 func showPicker(window fyne.Window, picker *dialog.FileDialog, folder string) {

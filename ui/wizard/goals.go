@@ -66,15 +66,6 @@ func choice(options ...string) *widget.Select {
 	return &widget.Select{Options: options, Selected: options[0]}
 }
 
-func words(entry *style.Entry) (list []string) {
-	for word := range strings.SplitSeq(entry.Text, ",") {
-		if word = strings.TrimSpace(word); word != "" {
-			list = append(list, word)
-		}
-	}
-	return list
-}
-
 func taskArea(w *Wizard, placeholder string) (*textarea.Area, fyne.CanvasObject) {
 	area := textarea.New("")
 	area.Placeholder, area.OnScrollPast = placeholder, w.scroll.Scrolled
@@ -188,7 +179,7 @@ func datasetForm(w *Wizard, sourceChanged func(string)) (fyne.CanvasObject, func
 			style.Field("For the agent", taskBox, ""),
 		), func() scaffold.Recipe {
 			return scaffold.Dataset{
-				Data: data.Path(), Target: target.Selected, Labels: labels.Path(), LeftOut: words(leftOut),
+				Data: data.Path(), Target: target.Selected, Labels: labels.Path(), LeftOut: style.Items(leftOut.Text),
 				Metric: metrics[metric.SelectedIndex()], Ordered: split.SelectedIndex() == 1, Task: task.Text(),
 			}
 		}, data
@@ -210,7 +201,7 @@ func codeForm(w *Wizard, sourceChanged func(string)) (fyne.CanvasObject, func() 
 			beside(style.Field("Better is", style.Outlined(better), ""), style.Grow()),
 		), func() scaffold.Recipe {
 			return scaffold.Code{
-				Folder: folder.Path(), Edit: words(edit), Hidden: words(hidden), Command: command.Text, Score: strings.TrimSpace(score.Text),
+				Folder: folder.Path(), Edit: style.Items(edit.Text), Hidden: style.Items(hidden.Text), Command: command.Text, Score: strings.TrimSpace(score.Text),
 				Maximize: better.SelectedIndex() == 1, Task: task.Text(),
 			}
 		}, folder

@@ -66,7 +66,7 @@ func (o outcome) describe(err error) (parts []fyne.CanvasObject) {
 		parts = append(parts, style.Callout(style.Warning, strings.TrimPrefix(warning, o.project.File+": ")))
 	}
 	for _, note := range o.result.Notes {
-		parts = append(parts, style.NewParagraph(note, style.Muted))
+		parts = append(parts, style.NewParagraph(style.Capital(note), style.Muted))
 	}
 	if o.drafted != nil {
 		parts = append(parts, style.Field("The drafted evaluator", style.Excerpt(o.drafted, 260), ""))
