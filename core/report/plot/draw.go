@@ -63,6 +63,10 @@ func (p *Plot) newSheet(view View) *sheet {
 		Plot: p, Whole: Window{p.X.span(x), p.Y.span(y)}, CanLog: y.canLog() && !p.Y.Bare && p.X.Names == nil && p.Y.Names == nil,
 		scale: view.Scale, zoomed: view.Zoom != nil,
 	}
+	if p.Y.Bare { // labels stand in for its ticks, beyond each end, and need their room in a low chart too
+		more := max(0, 2*fontSize/max(view.Height-100, 60)-0.08)
+		drawn.Whole.Y = drawn.Whole.Y.Part(-more, 1+more)
+	}
 	if drawn.Window = drawn.Whole; view.Zoom != nil {
 		drawn.Window = *view.Zoom
 	}

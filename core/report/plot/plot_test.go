@@ -195,3 +195,14 @@ func TestNamesAreCutToTheirColumns(t *testing.T) {
 		t.Errorf("got %s", text)
 	}
 }
+
+func TestLabelsBelowABareAxisClearTheNamesInALowChart(t *testing.T) {
+	for _, height := range []float64{160, 240, 600} {
+		p := dots(Axis{Bare: true}, 0, 1)
+		p.X.Names = []string{"a", "b"}
+		d := drawn(t, p, View{Width: 400, Height: height, Scale: 1, Theme: Light})
+		if lowest, _ := d.Locate(1); float64(d.box.Max.Y)-lowest.Y < fontSize+4 {
+			t.Errorf("at %v high, the lowest point is at %v and the axis at %v", height, lowest.Y, d.box.Max.Y)
+		}
+	}
+}
