@@ -252,7 +252,7 @@ func (l *layout) neighbour(seq int32, way fyne.Delta) (found int32) {
 		return l.nearest(card.Center(), camera.Span(card.Center().AddXY(0, way.DY*rowPitch), end))
 	case n.parent == 0 && n.children == 0: // in a grid
 		beside := card.Center().AddXY(way.DX*l.pitch, 0)
-		return l.nearest(beside, camera.Around(beside, 1))
+		return l.nearest(beside, camera.Box(beside.X, l.bands[n.band].top, 0, l.bands[n.band].bottom-l.bands[n.band].top))
 	case way.DX < 0:
 		return n.parent
 	}
