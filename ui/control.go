@@ -12,32 +12,38 @@ func (w *workspace) send(command core.Command) {
 }
 
 // steer sends a command to this window's run, or the same as a request to another process's.
-func (w *workspace) steer(command core.Command, request, comment string) {
-	if !w.state.Foreign {
-		w.send(command)
-		return
-	}
-	p := w.project
-	w.background("The run did not take the command", func() error { return core.Request(p, request, comment) }, nil)
+func (w *workspace) steer(command core.Command, request string) {
+	w.steerThen(command, request, "", nil)
+}
+
+func (w *workspace) steerThen(command core.Command, request, comment string, taken func()) {
+	p, foreign := w.project, w.state.Foreign
+	w.background("The run did not take the command", func() error {
+		if foreign {
+			return core.Request(p, request, comment)
+		}
+		return w.session.Send(command)
+	}, taken)
 }
 
 func (w *workspace) answer(question core.Question, approve bool, note string) {
-	request := core.RequestReject
+	request, done := core.RequestReject, "Rejected"
 	if approve {
-		request = core.RequestApprove
+		request, done = core.RequestApprove, "Approved"
 	}
-	w.steer(core.Answer{ID: question.ID, Approve: approve, Text: note}, request, note)
+	// A workflow may ask the same again at once, and then nothing else shows that the answer was taken.
+	w.steerThen(core.Answer{ID: question.ID, Approve: approve, Text: note}, request, note, func() { w.shell.toasts.show(done + ": " + question.Text) })
 }
 
 func (w *workspace) step() { w.send(core.Step{}) }
-func (w *workspace) stop() { w.steer(core.Stop{}, core.RequestStop, "") }
+func (w *workspace) stop() { w.steer(core.Stop{}, core.RequestStop) }
 
 func (w *workspace) pause() {
 	w.held = true
-	w.steer(core.Pause{}, core.RequestPause, "")
+	w.steer(core.Pause{}, core.RequestPause)
 }
 
-func (w *workspace) resume() { w.steer(core.Resume{}, core.RequestResume, "") }
+func (w *workspace) resume() { w.steer(core.Resume{}, core.RequestResume) }
 
 func (w *workspace) run() {
 	switch {

@@ -175,6 +175,27 @@ func TestAnotherProcessTakesAnswersAndAStop(t *testing.T) {
 	d.untilRun(1, store.Stopped)
 }
 
+func TestAnotherProcessTakesARejection(t *testing.T) {
+	d := openDesk(t, `{"workflow": {"nodes": [{"id": "s", "type": "start"}, {"id": "e", "type": "end"},
+		{"id": "ask", "type": "approval", "config": {"message": "Paint it?"}}, {"id": "why", "type": "approval", "config": {"message": "Is it {approval_comment}?"}}],
+		"edges": [{"source": "s", "target": "ask"}, {"source": "ask", "target": "e", "label": "approved"},
+		{"source": "ask", "target": "why", "label": "rejected"}, {"source": "why", "target": "e"}]}}`)
+	d.tap("Run")
+	d.tap("Approve")
+	d.untilRun(1, store.Finished)
+	other := core.NewEngine(nil)
+	defer other.Close()
+	must(t, other.Send(core.Start{Project: d.load(), New: true}))
+	d.untilRun(2, store.Paused)
+	if d.see("Waiting for you"); styletest.Shows(d.window, "1×") {
+		t.Error("the nodes still show the counts of the earlier run")
+	}
+	styletest.Fill(t, d.window, "Paint it?", "too wet")
+	d.tap("Reject")
+	d.see("Rejected: Paint it?")
+	d.see("Is it too wet?")
+}
+
 func TestAPauseThatWasAskedForNeedsNoBanner(t *testing.T) {
 	d := openDesk(t, gatedSearch)
 	d.tap("Run")

@@ -174,6 +174,7 @@ func (w *workspace) setState(state live.State) {
 	w.shell.tray.setStatus(w.header.state.Text + ": " + w.header.line.Text)
 	w.results.SetReadOnly(state.Foreign)
 	w.editor.SetStatus(state.Status)
+	w.editor.SetWatching(state.Foreign)
 	if state.Shown != before.Shown {
 		w.feed()
 	}

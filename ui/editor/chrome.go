@@ -28,6 +28,8 @@ type chrome struct {
 	content                   *fyne.Container
 	panels                    map[string]fyne.CanvasObject
 	chart                     fyne.CanvasObject
+	side                      *fyne.Container // the inspector over the chart
+	watching                  bool            // another process has a run going
 	palette                   *palette
 	crumbs, banner            *fyne.Container
 	trail                     []string // the titles in crumbs
@@ -45,10 +47,10 @@ func (e *Editor) buildChrome() {
 		e.chart = style.Column(0, style.Rule(), style.Sized(0, 150, e.options.Chart))
 		e.chart.Hide()
 	}
-	e.palette = newPalette(e)
+	e.palette, e.side = newPalette(e), style.Frame(nil, e.chart, nil, nil, e.inspector)
 	e.panels = map[string]fyne.CanvasObject{
 		palettePanel:   style.Frame(nil, nil, nil, style.Rule(), e.palette.panel),
-		inspectorPanel: style.Frame(nil, nil, style.Rule(), nil, style.On(style.Panel, style.Sized(inspector.Width, 0, style.Frame(nil, e.chart, nil, nil, e.inspector)))),
+		inspectorPanel: style.Frame(nil, nil, style.Rule(), nil, style.On(style.Panel, style.Sized(inspector.Width, 0, e.side))),
 	}
 	for name, panel := range e.panels {
 		style.SetVisible(panel, shows(name))

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/widget"
 
 	"cultivar/assets"
@@ -317,5 +318,20 @@ func TestAProposalWaitsWhileOneTypesAndKeepsWhatWasTyped(t *testing.T) {
 	d.keys(fyne.KeyReturn)
 	if d.expectWires("s>a a>b b>k k>e"); d.Graph().Node("a").Config.Text("command") != "true; echo a" {
 		t.Fatalf("the settings are %v", d.Graph().Node("a").Config)
+	}
+}
+
+func TestTheChartGivesItsRoomBackToTheInspector(t *testing.T) {
+	d := &desk{t: t, loop: styletest.New(t), window: test.NewTempWindow(t, nil)}
+	d.Editor = New(Options{Window: d.window, Do: d.loop.Do, Chart: style.Grow()})
+	t.Cleanup(d.Close)
+	d.window.SetContent(d.Editor)
+	d.window.Resize(fyne.NewSize(1200, 800))
+	whole := d.inspector.Size().Height
+	if d.SetWatching(true); d.inspector.Size().Height >= whole {
+		t.Error("the chart has no room")
+	}
+	if d.SetWatching(false); d.inspector.Size().Height != whole {
+		t.Errorf("the inspector is %v high, and was %v", d.inspector.Size().Height, whole)
 	}
 }

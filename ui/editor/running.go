@@ -33,10 +33,18 @@ func (e *Editor) SetStatus(status core.Status) {
 	}
 }
 
+// SetWatching says whether another process has a run going, of which only the chart is known.
+func (e *Editor) SetWatching(watching bool) {
+	e.watching = watching
+	e.showChart()
+}
+
 // showChart leaves its room to a node's settings, unless the run is going.
 func (e *Editor) showChart() {
-	if run := e.status.Run; e.chart != nil {
-		style.SetVisible(e.chart, run.State.Live() || run.ID != 0 && !e.oneSelected())
+	run := e.status.Run
+	if shown := e.watching || run.State.Live() || run.ID != 0 && !e.oneSelected(); e.chart != nil && shown != e.chart.Visible() {
+		style.SetVisible(e.chart, shown)
+		style.Rearrange(e.side) // Fyne does not, when the last object of a container is hidden
 	}
 }
 

@@ -221,6 +221,8 @@ func (s *Session) readLatest() (err error) {
 	ours := state.Controlling() || s.sending.Load() > 0 || len(s.engine.Statuses()) > 0
 	if state.Foreign = state.Latest.State.Live() && !ours; state.Controlling() {
 		state.Latest = state.Status.Run
+	} else if state.Foreign {
+		state.Status = core.Status{} // what this window's engine last did is out of date
 	}
 	s.readLog()
 	return nil
