@@ -208,8 +208,11 @@ func TestGain(t *testing.T) {
 }
 
 func TestAnUnknownCostIsNeverZero(t *testing.T) {
-	if got := report.Cost(store.Run{Calls: 3, Unpriced: 3}); got != "unknown" {
-		t.Errorf("got %q", got)
+	for _, run := range []store.Run{{Calls: 3, Unpriced: 3}, {Calls: 4, Unpriced: 3}} {
+		tiles := report.Headline(&store.Snapshot{Run: run})
+		if got, tile := report.Cost(run), tiles[len(tiles)-1]; got != "unknown" || tile.Value != "unknown" {
+			t.Errorf("of %d calls it says %q, and in the headline %+v", run.Calls, got, tile)
+		}
 	}
 }
 

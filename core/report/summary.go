@@ -93,7 +93,7 @@ func Headline(s *store.Snapshot) document.Tiles {
 	}
 	if run.Calls > 0 {
 		tile := document.Fact{Name: "Cost", Value: Cost(run), Remark: Count(run.Tokens, "token")}
-		if run.Unpriced > 0 && run.Unpriced < run.Calls {
+		if run.Unpriced > 0 && run.USD > 0 {
 			tile.Value, tile.Remark = "over "+plot.Dollars.Format(run.USD), Count(run.Unpriced, "call")+" of unknown cost"
 		}
 		tiles = append(tiles, tile)

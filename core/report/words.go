@@ -105,10 +105,10 @@ func Gain(from, to float64, maximize bool) string {
 
 // Cost says what a run's calls cost. A price that is not known is never counted as nothing.
 func Cost(run store.Run) string {
-	switch known := plot.Dollars.Format(run.USD); run.Unpriced {
-	case 0:
+	switch known := plot.Dollars.Format(run.USD); {
+	case run.Unpriced == 0:
 		return known
-	case run.Calls:
+	case run.USD == 0: // the other calls, if any, were refused or free
 		return "unknown"
 	default:
 		return fmt.Sprintf("%s, plus %s of unknown cost", known, Count(run.Unpriced, "call"))
