@@ -8,6 +8,8 @@ import (
 
 	"github.com/alecthomas/chroma/v2"
 	"github.com/alecthomas/chroma/v2/lexers"
+
+	"cultivar/core/report/glyph"
 )
 
 // maxHighlighted is the most text that is coloured; a lexer reads about this much in a second.
@@ -182,7 +184,7 @@ func breakAt(line string, width int) int {
 	}
 	columns, afterSpace := 0, 0
 	for at, letter := range line {
-		if columns++; letter == '\t' {
+		if columns += glyph.Columns(letter); letter == '\t' {
 			columns += len(tab) - 1
 		}
 		if columns > width && letter != ' ' {

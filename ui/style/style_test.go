@@ -199,3 +199,14 @@ func TestWrappedLinesKeepTheirColourAndAreCopiedWhole(t *testing.T) {
 		t.Errorf("it copied %q", copied)
 	}
 }
+
+func TestChineseWrapsAtHalfAsManyCharacters(t *testing.T) {
+	styletest.New(t)
+	view := style.NewCodeView()
+	test.NewTempWindow(t, view).Resize(fyne.NewSize(300, 200))
+	view.SetDocument(style.Prose(strings.Repeat("x", 100) + "\n" + strings.Repeat("学", 100)))
+	d := view.Document()
+	if latin, chinese := len(d.Line(0).String()), strings.Count(d.Line(d.Len()-2).String(), "学"); chinese != latin/2 {
+		t.Errorf("a row holds %d letters, or %d characters", latin, chinese)
+	}
+}
