@@ -107,8 +107,13 @@ func (w *workspace) confirmPlan(plan core.Plan, start func()) {
 		lines.Add(style.NewParagraph(line, style.Foreground))
 	}
 	body := style.Column(style.Margin, style.NewParagraph("This run calls a model, which may cost money.", style.Muted), style.InCard(lines))
-	style.ShowDialog(w.window, "Start the run?", 560, body, style.Cancel,
-		style.Choice{Label: "Change the budget", Do: func() { w.showSettings(settings.BudgetTitle) }}, style.Choice{Label: "Start", Do: start}).Weighty = true
+	title, verb := "Start the run?", "Start"
+	if plan.Resumes != 0 {
+		title, verb = "Resume the run?", "Resume"
+	}
+	style.ShowDialog(w.window, title, 560, body, style.Cancel,
+		style.Choice{Label: "Change the agent", Do: func() { w.showSettings(settings.AgentTitle) }},
+		style.Choice{Label: "Change the budget", Do: func() { w.showSettings(settings.BudgetTitle) }}, style.Choice{Label: verb, Do: start}).Weighty = true
 }
 
 func (w *workspace) start(p *project.Project, fresh bool) {

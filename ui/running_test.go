@@ -83,8 +83,25 @@ func TestAPaidRunShowsItsCeilingFirst(t *testing.T) {
 	if d.see("Ceiling: 5,000 tokens"); store.Exists(d.dir) {
 		t.Fatal("it started before it was confirmed")
 	}
+	d.tap("Change the agent")
+	d.see("Make a test call")
+	d.tap("Run")
+	d.see("Start the run?")
 	d.tap("Start")
 	d.untilRun(1, store.Finished)
+}
+
+func TestAPaidRunThatGoesOnSaysSo(t *testing.T) {
+	d := openDesk(t, `{"agent": {"backend": "command", "command": "cat"}, "budget": {"tokens": 5000}, "workflow": `+
+		inLine(`"type": "approval"`, `"type": "llm_generate", "config": {"user_template": "Hello"}`)+`}`)
+	d.tap("Run")
+	d.see("Start the run?")
+	d.tap("Start")
+	d.see("Waiting for you")
+	d.choose("Run > Stop")
+	d.untilRun(1, store.Stopped)
+	d.tap("Resume")
+	d.see("Resume the run?")
 }
 
 func TestMissingPackagesAreOffered(t *testing.T) {

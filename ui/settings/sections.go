@@ -16,6 +16,7 @@ import (
 
 // The titles of the sections that the window opens by name.
 const (
+	AgentTitle  = "Agent"
 	AgentsTitle = "Agents and keys"
 	BudgetTitle = "Budget"
 	PythonTitle = "Python"
@@ -27,7 +28,7 @@ var projectSections = []section{
 		[]string{"name", "description", "task", "workflow", "seed", "workers", "wiki", "root_dir"}, (*Page).general},
 	{"Candidate", style.IconFlask, "What is being searched for.", []string{"candidate"}, (*Page).candidate},
 	{"Evaluator", style.IconTarget, "How a candidate is scored. Agents and operators propose; only the evaluator scores.", []string{"evaluator"}, (*Page).evaluator},
-	{"Agent", style.IconAgent, "The model or coding program that this project's agent nodes call.", []string{"agent"}, (*Page).agent},
+	{AgentTitle, style.IconAgent, "The model or coding program that this project's agent nodes call.", []string{"agent"}, (*Page).agent},
 	{BudgetTitle, style.IconBudget, "Hard limits. The run ends at the first that it reaches; raise one and it can go on.", []string{"budget", "n_cycles"}, (*Page).budget},
 	{"Sandbox", style.IconShield, "What agents, evaluators and shell nodes may touch.", []string{"sandbox"}, (*Page).sandbox},
 	{PythonTitle, style.IconTerminal, "The interpreter for evaluators and Python nodes.", []string{"python"}, (*Page).python},
