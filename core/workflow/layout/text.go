@@ -21,12 +21,12 @@ func columnsOf(text string) (columns int) {
 // wrap breaks a note's text into lines.
 func wrap(text string) (lines []string) {
 	for paragraph := range strings.Lines(strings.TrimSpace(text)) {
-		for line, rest, more := "", strings.TrimRight(paragraph, "\r\n"), true; more; more = rest != "" {
-			if len(lines) == noteRows {
-				return append(lines, "…")
-			}
+		line, rest := firstLine(strings.TrimRight(paragraph, "\r\n"))
+		for lines = append(lines, line); rest != "" && len(lines) <= noteRows; lines = append(lines, line) {
 			line, rest = firstLine(rest)
-			lines = append(lines, line)
+		}
+		if len(lines) > noteRows {
+			return append(lines[:noteRows], "…")
 		}
 	}
 	return lines
