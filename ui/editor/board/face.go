@@ -18,7 +18,7 @@ const (
 	titleSize   = 13
 	bigSize     = 19 // of a title that is seen from afar
 	summarySize = 11.5
-	noteSize    = 12.5
+	noteSize    = 12 // Fyne measures at the next whole size, where a full line of Chinese would not fit
 	labelSize   = 10.5
 )
 
