@@ -47,8 +47,8 @@ func Check(ctx context.Context, p *project.Project, console io.Writer) (result C
 		return result, err
 	}
 	result.Notes, result.Warnings = append(s.notes(), s.describe(store.Run{})...), s.warnings
-	if agent, err := lab.OpenAgent(p); err == nil && s.Paid {
-		result.Warnings = append(result.Warnings, missingPrograms(p, agent)...)
+	for _, missing := range s.missingPrograms() {
+		result.Warnings = append(result.Warnings, missing.Error())
 	}
 	if !s.evaluates && (s.Files == nil || p.Evaluator.Command == "" || s.Files.Check() != nil) {
 		return result, nil
@@ -78,11 +78,15 @@ func observed(kind candidates.Kind, metrics map[string]any) []string {
 	return nil
 }
 
-func missingPrograms(p *project.Project, agent *agents.Agent) (warnings []string) {
+func (s *setup) missingPrograms() (warnings []error) {
+	agent, err := lab.OpenAgent(s.Project)
+	if err != nil || !s.Paid {
+		return nil
+	}
 	for _, backend := range agents.Backends() {
 		used := slices.ContainsFunc(agent.Config().Choices(), func(choice agents.Choice) bool { return choice.Backend == backend.Name })
 		if _, err := exec.LookPath(backend.Name); used && backend.Install != "" && err != nil {
-			warnings = append(warnings, p.Problem("agent", "%s is not installed; install it with %q, or choose another back end", backend.Title, backend.Install).Error())
+			warnings = append(warnings, s.Project.Problem("agent", "%s is not installed; install it with %q, or choose another back end", backend.Title, backend.Install))
 		}
 	}
 	return warnings

@@ -209,3 +209,22 @@ context['found'] = f"{context['trial'].size} {Path('helper.py').exists()} {typed
 	p.Run()
 	equal(t, "said", p.Read("out/said"), "8 9223372036854775813 3 True True\n")
 }
+
+func TestLateAnswerSettlesNoOtherQuestion(t *testing.T) {
+	p := flowProject(t, "start>first first>second:approved second>yes:approved second>no:rejected yes>end no>end",
+		`first approval {"message": "First?"}`, `second approval {"message": "Second?"}`, say("yes", "yes"), say("no", "no {approval_comment}"))
+	engine := p.Start(core.Start{})
+	asked := func(text string) func() bool {
+		return func() bool {
+			return slices.ContainsFunc((<-engine.Statuses()).Questions, func(q core.Question) bool { return q.Text == text })
+		}
+	}
+	for _, open := range []string{"First?", "Second?"} {
+		Await(t, open, asked(open))
+		Must(t, core.Request{Action: core.RequestApprove, Question: "First?"}.Send(p.Project))
+	}
+	Must(t, core.Request{Action: core.RequestReject, Question: "Second?", Comment: "too dear"}.Send(p.Project))
+	engine.Wait()
+	equal(t, "said", said(p), "no too dear")
+	contains(t, p.Read(".cultivar/logs/run-1.log"), "It was approved.", "It was rejected. too dear")
+}

@@ -100,3 +100,10 @@ func TestRunStaysFinishedIfItsWorkflowCannotGoOn(t *testing.T) {
 	contains(t, p.Fail(), `node "next"`)
 	equal(t, "state", p.Snapshot().Run.State, store.Finished)
 }
+
+func TestPlanWarnsOfAnAgentThatIsNotInstalled(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	plan, err := core.PlanRun(countdown(t, 1, lower).Set("agent", map[string]string{"backend": "gemini"}).Project, false)
+	Must(t, err)
+	contains(t, fmt.Sprint(plan.Warnings), "is not installed")
+}

@@ -19,6 +19,8 @@ type Plan struct {
 	Resumes int  // the run that it goes on with, or 0
 	Done    bool // that run is finished, and its budget has not been raised
 	Lines   []string
+	// Warnings say why its agent is likely to fail.
+	Warnings []error
 }
 
 // PlanRun describes the run that a Start would begin or resume. Its errors are Start's.
@@ -28,7 +30,7 @@ func PlanRun(p *project.Project, fresh bool) (Plan, error) {
 		return Plan{}, err
 	}
 	defer s.close()
-	plan := Plan{Paid: s.Paid}
+	plan := Plan{Paid: s.Paid, Warnings: s.missingPrograms()}
 	if err := s.checkCeiling(); err != nil {
 		return plan, err
 	}

@@ -1,15 +1,14 @@
 package core
 
 import (
-	"cmp"
 	"errors"
 	"os"
-	"strings"
 	"time"
 
-	"github.com/google/renameio/v2"
+	"github.com/goccy/go-json"
 
 	"cultivar/core/flow"
+	"cultivar/core/jsonfile"
 	"cultivar/core/project"
 	"cultivar/core/store"
 	"cultivar/sandbox/paths"
@@ -19,7 +18,7 @@ import (
 // confined processes cannot write, and which works between the nodes of a cluster.
 func requestFile(p *project.Project) string { return p.StatePath("request") }
 
-// The requests that a run takes from other processes.
+// The actions that a run takes from other processes.
 const (
 	RequestPause   = "pause"
 	RequestResume  = "resume"
@@ -30,17 +29,24 @@ const (
 
 const requestPatience = 15 * time.Second
 
-// Request asks the process that controls a project to act, and returns when it has
-// taken the request; for a stop, when it has ended. comment goes with an approval.
-func Request(p *project.Project, request, comment string) error {
+// Request asks something of the process that controls a project.
+type Request struct {
+	Action string
+	// Question is the one that is approved or rejected, so that a late answer settles no other.
+	Question string
+	Comment  string
+}
+
+// Send returns when the request has been taken; for a stop, when the run has ended.
+func (r Request) Send(p *project.Project) error {
 	if !store.Controlled(p.Root) {
 		return ErrIdle
 	}
-	if err := renameio.WriteFile(requestFile(p), []byte(request+"\n"+comment), 0o644); err != nil {
+	if err := jsonfile.Write(requestFile(p), r); err != nil {
 		return err
 	}
 	for deadline := time.Now().Add(requestPatience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if !store.Controlled(p.Root) || request != RequestStop && !paths.Exists(requestFile(p)) {
+		if !store.Controlled(p.Root) || r.Action != RequestStop && !paths.Exists(requestFile(p)) {
 			return nil
 		}
 	}
@@ -48,17 +54,26 @@ func Request(p *project.Project, request, comment string) error {
 	return errors.New("the process that runs this project does not answer")
 }
 
+// takeRequest returns nil if there is none. One that fits nothing becomes an answer to no question.
 func takeRequest(p *project.Project, monitor *flow.Monitor) Command {
-	text, err := os.ReadFile(requestFile(p))
-	if err != nil {
+	var r Request
+	if text, err := os.ReadFile(requestFile(p)); err != nil || json.Unmarshal(text, &r) != nil {
 		return nil
 	}
-	request, comment, _ := strings.Cut(string(text), "\n")
-	if questions := monitor.View().Questions; len(questions) > 0 && (request == RequestApprove || request == RequestReject) {
-		return Answer{questions[0].ID, request == RequestApprove, comment}
+	switch r.Action {
+	case RequestPause:
+		return Pause{}
+	case RequestResume:
+		return Resume{}
+	case RequestStop:
+		return Stop{}
 	}
-	// An answer to no question does nothing.
-	return cmp.Or(map[string]Command{RequestPause: Pause{}, RequestResume: Resume{}, RequestStop: Stop{}}[request], Command(Answer{}))
+	for _, question := range monitor.View().Questions {
+		if question.Text == r.Question {
+			return Answer{question.ID, r.Action == RequestApprove, r.Comment}
+		}
+	}
+	return Answer{}
 }
 
 func dropRequest(p *project.Project) { _ = os.Remove(requestFile(p)) } // there is seldom one

@@ -183,9 +183,9 @@ func TestSecondControllerIsRefusedAndAReaderIsNot(t *testing.T) {
 		t.Fatalf("got %v", err)
 	}
 	equal(t, "state", p.Snapshot().Run.State, store.Running)
-	Must(t, core.Request(p.Project, core.RequestPause, ""))
+	Must(t, core.Request{Action: core.RequestPause}.Send(p.Project))
 	equal(t, "state", p.Snapshot().Run.State, store.Paused)
-	Must(t, core.Request(p.Project, core.RequestStop, ""))
+	Must(t, core.Request{Action: core.RequestStop}.Send(p.Project))
 	equal(t, "state", engine.Wait().Run.State, store.Stopped)
 }
 

@@ -12,27 +12,27 @@ func (w *workspace) send(command core.Command) {
 }
 
 // steer sends a command to this window's run, or the same as a request to another process's.
-func (w *workspace) steer(command core.Command, request string) {
-	w.steerThen(command, request, "", nil)
+func (w *workspace) steer(command core.Command, action string) {
+	w.steerThen(command, core.Request{Action: action}, nil)
 }
 
-func (w *workspace) steerThen(command core.Command, request, comment string, taken func()) {
+func (w *workspace) steerThen(command core.Command, request core.Request, taken func()) {
 	p, foreign := w.project, w.state.Foreign
 	w.background("The run did not take the command", func() error {
 		if foreign {
-			return core.Request(p, request, comment)
+			return request.Send(p)
 		}
 		return w.session.Send(command)
 	}, taken)
 }
 
 func (w *workspace) answer(question core.Question, approve bool, note string) {
-	request, done := core.RequestReject, "Rejected"
+	request, done := core.Request{Action: core.RequestReject, Question: question.Text, Comment: note}, "Rejected"
 	if approve {
-		request, done = core.RequestApprove, "Approved"
+		request.Action, done = core.RequestApprove, "Approved"
 	}
 	// A workflow may ask the same again at once, and then nothing else shows that the answer was taken.
-	w.steerThen(core.Answer{ID: question.ID, Approve: approve, Text: note}, request, note, func() { w.shell.toasts.show(done + ": " + question.Text) })
+	w.steerThen(core.Answer{ID: question.ID, Approve: approve, Text: note}, request, func() { w.shell.toasts.show(done + ": " + question.Text) })
 }
 
 func (w *workspace) step() { w.send(core.Step{}) }

@@ -107,6 +107,9 @@ func (w *workspace) confirmPlan(plan core.Plan, start func()) {
 		lines.Add(style.NewParagraph(line, style.Foreground))
 	}
 	body := style.Column(style.Margin, style.NewParagraph("This run calls a model, which may cost money.", style.Muted), style.InCard(lines))
+	for _, warning := range plan.Warnings {
+		body.Add(style.Callout(style.Warning, w.brief(warning)))
+	}
 	title, verb := "Start the run?", "Start"
 	if plan.Resumes != 0 {
 		title, verb = "Resume the run?", "Resume"

@@ -2,6 +2,7 @@ package nodes
 
 import (
 	"context"
+	"strings"
 
 	"cultivar/core/flow"
 	"cultivar/core/workflow"
@@ -39,8 +40,10 @@ func runApproval(ctx context.Context, step *flow.Step) error {
 	}
 	step.Set(step.Settings.Text("answer_output"), answer.Text)
 	if answer.Approve {
+		step.Log().Info(strings.TrimSpace("It was approved. " + answer.Text))
 		step.Decide("approved")
 	} else {
+		step.Log().Info(strings.TrimSpace("It was rejected. " + answer.Text))
 		step.Refuse("rejected")
 	}
 	return nil

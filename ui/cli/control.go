@@ -3,10 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"cultivar/core"
+	"cultivar/core/nodes"
+	"cultivar/core/project"
 	"cultivar/core/store"
 )
 
@@ -14,7 +17,11 @@ import (
 type controlCommand struct{ projectArgument }
 
 func (k controlCommand) Run(c *console, parsed *kong.Context) error {
-	return c.request(k.projectArgument, parsed.Selected().Name, "")
+	p, err := k.load()
+	if err != nil {
+		return err
+	}
+	return c.request(p, core.Request{Action: parsed.Selected().Name})
 }
 
 type answerCommand struct {
@@ -23,19 +30,24 @@ type answerCommand struct {
 }
 
 func (a answerCommand) Run(c *console, parsed *kong.Context) error {
-	return c.request(a.projectArgument, parsed.Selected().Name, a.Comment)
-}
-
-func (c *console) request(argument projectArgument, request, comment string) error {
-	p, err := argument.load()
+	p, err := a.load()
 	if err != nil {
 		return err
 	}
-	if view, err := readRun(p, 0); err == nil && (request == core.RequestApprove || request == core.RequestReject) && view.State != store.Paused {
+	view, err := readRun(p, 0)
+	if err != nil {
+		return err
+	}
+	question, asks := strings.CutPrefix(view.Message, nodes.AwaitsApproval)
+	if !asks || view.State != store.Paused {
 		return errors.New("no run is waiting for approval")
 	}
-	err = core.Request(p, request, comment)
-	if errors.Is(err, core.ErrIdle) && request != core.RequestStop {
+	return c.request(p, core.Request{Action: parsed.Selected().Name, Question: question, Comment: a.Comment})
+}
+
+func (c *console) request(p *project.Project, request core.Request) error {
+	err := request.Send(p)
+	if errors.Is(err, core.ErrIdle) && request.Action != core.RequestStop {
 		return fmt.Errorf(`%w; start one with "cultivar run"`, err)
 	} else if err != nil && !errors.Is(err, core.ErrIdle) {
 		return err
