@@ -53,7 +53,7 @@ func askCommand(ctx context.Context, c *call, prompt string) (string, error) {
 	c.sent(prompt)
 	exit, err := sandbox.Run(ctx, command)
 	c.emit(EventNotice, stderr.String())
-	text := strings.ToValidUTF8(strings.TrimSpace(sandbox.WithoutColour(answer.String())), "\uFFFD")
+	text := withoutThoughts(strings.ToValidUTF8(sandbox.WithoutColour(answer.String()), "\uFFFD"))
 	if err == nil || ctx.Err() != nil {
 		c.count(estimateUsage(len(prompt), answer.Len()))
 	}

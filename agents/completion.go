@@ -22,10 +22,11 @@ type completion struct {
 	call        *call
 	promptBytes int
 
-	text           strings.Builder
+	text, refusal  strings.Builder
 	reasoningBytes int
 	pieces         int
-	reported       bool // the endpoint has given the true usage
+	reported       Usage // the latest that the endpoint has given
+	reportedBytes  int   // of the output, when it did
 	finish         string
 }
 
@@ -34,6 +35,7 @@ type chatContent struct {
 	Content          any `json:"content"`
 	Reasoning        any `json:"reasoning"`
 	ReasoningContent any `json:"reasoning_content"`
+	Refusal          any `json:"refusal"`
 }
 
 type chatChunk struct {
@@ -134,6 +136,7 @@ func (p *completion) add(content *chatContent) {
 	text := textOf(content.Content)
 	p.text.WriteString(text)
 	p.call.stream(text)
+	p.refusal.WriteString(textOf(content.Refusal))
 	p.reasoningBytes += max(len(textOf(content.Reasoning)), len(textOf(content.ReasoningContent)))
 }
 
@@ -147,32 +150,25 @@ func textOf(content any) string {
 	return text
 }
 
-func (p *completion) outputBytes() int { return p.text.Len() + p.reasoningBytes }
+func (p *completion) outputBytes() int { return p.text.Len() + p.refusal.Len() + p.reasoningBytes }
 
 // count charges nothing until the model has written, since an outage may begin a stream too.
 func (p *completion) count(usage *chatUsage) {
 	switch {
 	case usage != nil && usage.Prompt+usage.Completion > 0:
-		p.reported = true
 		if usd, isNumber := usage.Cost.(float64); isNumber {
 			p.call.bill(usd)
 		}
 		// Some endpoints count reasoning in the total alone.
 		output := max(usage.Completion, usage.Total-usage.Prompt)
-		p.call.count(Usage{Input: usage.Prompt, Cached: usage.Details.Cached, Output: output})
-	case !p.reported && (p.outputBytes() > 0 || p.finish != ""):
+		p.reported = Usage{Input: cmp.Or(usage.Prompt, p.reported.Input), Cached: cmp.Or(usage.Details.Cached, p.reported.Cached), Output: output}
+		p.reportedBytes = p.outputBytes()
+		p.call.count(p.reported)
+	case p.reported != Usage{}: // some endpoints report as the stream begins, and it may break off before they do again
+		if since := p.outputBytes() - p.reportedBytes; since > 0 {
+			p.call.count(p.reported.Add(estimateUsage(0, since)))
+		}
+	case p.outputBytes() > 0 || p.finish != "":
 		p.call.count(estimateUsage(p.promptBytes, p.outputBytes()))
 	}
-}
-
-// answer leaves out the thoughts that local reasoning models put first. Where the
-// server's template opens them, only the closing tag is seen, on a line of its own.
-func (p *completion) answer() string {
-	text := strings.TrimSpace(p.text.String())
-	if strings.HasPrefix(text, "<think>") {
-		_, text, _ = strings.Cut(text, "</think>")
-	} else if thoughts, rest, found := strings.Cut("\n"+text, "\n</think>\n"); found && !strings.Contains(thoughts, "<think>") {
-		text = rest
-	}
-	return strings.TrimSpace(text)
 }

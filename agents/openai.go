@@ -72,9 +72,12 @@ func askEndpoint(ctx context.Context, c *call, prompt string) (string, error) {
 	if ctx.Err() != nil && c.meter.current.Tokens() == 0 {
 		c.count(estimateUsage(promptBytes, 0)) // the provider may bill for what it was sent
 	}
-	answer := completion.answer()
+	answer := withoutThoughts(completion.text.String())
 	if err != nil {
 		return answer, c.limitBreaks(err)
+	}
+	if refusal := completion.refusal.String(); answer == "" && refusal != "" {
+		return "", failed("the model refused: %s", quote(refusal))
 	}
 	return answer, c.judgeEnding(answer, completion.finish, room)
 }

@@ -45,6 +45,8 @@ func TestEndpointDialects(t *testing.T) {
 		{body: `data: {"choices":[{"delta":{"content":[{"type":"thinking","thinking":[]},{"type":"text","text":"hi"}],"reasoning":{}}}]}` + "\ndata: [DONE]", usage: guessed},
 		{body: hi + `data: {"usage":{"prompt_tokens":5,"cost":{"total_cost":1}}}` + "\ndata: [DONE]", usage: agents.Usage{Input: 5}},
 		{body: ": waiting\n" + `{"choices":[{"message":{"content":"a draft\n</think>\nhi"}}], "usage": {"prompt_tokens": 5}}`, usage: agents.Usage{Input: 5}},
+		{body: `data: {"usage":{"prompt_tokens":5}}` + "\n" + hi + "data: [DONE]", usage: agents.Usage{Input: 5, Output: 1, Estimated: true}},
+		{body: `data: {"usage":{"prompt_tokens":5}}` + "\n" + hi + `data: {"usage":{"completion_tokens":7}}` + "\ndata: [DONE]", usage: agents.Usage{Input: 5, Output: 7}},
 		{body: hi, kind: agents.Unavailable},
 		{body: hi + `data: {"choi`, kind: agents.Unavailable},
 		{body: hi + `data: {"choices":[{"finish_reason":"error"}]}` + "\ndata: [DONE]", kind: agents.Unavailable},
@@ -65,7 +67,8 @@ func TestEndpointDialects(t *testing.T) {
 func TestBrokenRepliesAreNotPaidForWithoutEnd(t *testing.T) {
 	const opening, outage = `data: {"choices":[{"delta":{"role":"assistant"}}]}` + "\n", `data: {"error":{"code":503}}`
 	const some = `data: {"choices":[{"delta":{"content":"some"}}]}` + "\n"
-	for body, paid := range map[string]int{some: 3, some + outage: 3, opening: 0, opening + outage: 0} {
+	const counted = `data: {"usage":{"prompt_tokens":1}}` + "\n"
+	for body, paid := range map[string]int{some: 3, counted + some: 3, some + outage: 3, opening: 0, opening + outage: 0} {
 		f := newFixture(t, func(*fixture, string) agents.Config { return agents.Config{BaseURL: canned(t, body)} })
 		reply, err := f.call(agents.Request{Prompt: "x"})
 		if reply.Usage.Input != paid || (agents.KindOf(err) == agents.Failed) != (paid > 0) {
@@ -75,6 +78,29 @@ func TestBrokenRepliesAreNotPaidForWithoutEnd(t *testing.T) {
 	reply := shell(t, "echo try later; exit 75").fail(agents.Request{Prompt: "hi"}, agents.Unavailable, "75")
 	if reply.Usage.Tokens() > 0 {
 		t.Errorf("waiting for a command cost %+v", reply.Usage)
+	}
+}
+
+func TestRefusalIsQuoted(t *testing.T) {
+	const body = `data: {"choices":[{"delta":{"content":null,"refusal":"I cannot help."},"finish_reason":"stop"}]}`
+	f := newFixture(t, func(*fixture, string) agents.Config { return agents.Config{BaseURL: canned(t, body)} })
+	f.fail(agents.Request{Prompt: "x"}, agents.Failed, `refused: "I cannot help."`)
+}
+
+func TestThoughtsAreNoPartOfTheAnswer(t *testing.T) {
+	for _, f := range []*fixture{newFixture(t, endpoint), shell(t, "cat")} {
+		for said, want := range map[string]string{
+			"<think>draft</think>hi":                       "hi",
+			"<thought>\ndraft\n</thought>\nhi":             "hi",
+			"Thinking...\ndraft\n...done thinking.\n\nhi":  "hi",
+			"Thinking...\nhi":                              "Thinking...\nhi",
+			"Strip them:\n<think>\ndraft\n</think>\nhello": "Strip them:\n<think>\ndraft\n</think>\nhello",
+		} {
+			f.serve(agentstest.Say(said))
+			if reply := f.succeed(agents.Request{Prompt: said}); reply.Text != want {
+				t.Errorf("%s read %q as %q", reply.Model, said, reply.Text)
+			}
+		}
 	}
 }
 
