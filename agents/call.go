@@ -78,7 +78,9 @@ func (c *call) firstPrompt() (string, error) {
 	prompt := c.Prompt
 	if c.backend.noTools && len(c.Files) > 0 || c.editsByText() {
 		files, err := c.folder().Describe()
-		if err != nil {
+		if errors.Is(err, edit.ErrNothingToEdit) {
+			return "", fatal("make it a smaller or a UTF-8 text file in the seed, or choose a coding program as the agent", "%v", err)
+		} else if err != nil {
 			return "", err
 		}
 		prompt += "\n\n" + files

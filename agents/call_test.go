@@ -120,6 +120,15 @@ func TestEditsAreSentBackUntilOneIsGood(t *testing.T) {
 	f.fail(request, agents.Failed, "as it was")
 }
 
+func TestNothingIsPaidForAnEditThatCannotBeMade(t *testing.T) {
+	f, dir := newFixture(t, endpoint), t.TempDir()
+	f.write(filepath.Join(dir, "a.c"), "/* caf\xe9 */\n")
+	request := agents.Request{Prompt: "edit", Dir: dir, Files: []string{"a.c"}, MayWrite: func(string) bool { return true }, NeedEdit: true}
+	if f.fail(request, agents.Fatal, "a.c: it is not UTF-8"); len(f.seen()) > 0 {
+		t.Errorf("sent %v", f.seen())
+	}
+}
+
 func TestNothingIsSentBeyondTheAllowance(t *testing.T) {
 	f := newFixture(t, endpoint)
 	for _, allowance := range []agents.Allowance{{Tokens: 900}, {USD: 0.001}} {

@@ -95,17 +95,30 @@ func (d *draft) plan(reply string) error {
 
 // edits drops the fences that are mere quotations: those that name no file, and those
 // that repeat a part of theirs. A lone one without a name is kept when an edit is
-// required and there is only one file that it could be.
+// required and there is only one file that it could be, and so is one that follows a
+// sentence about a file that nothing else edits.
 func (d *draft) edits(blocks []block) []block {
-	edits := slices.DeleteFunc(slices.Clone(blocks), func(b block) bool { return b.whole && (b.path == "" || len(blocks) > 1 && d.quotes(b)) })
+	edits := slices.DeleteFunc(slices.Clone(blocks), func(b block) bool {
+		return b.whole && (b.path == "" || len(blocks) > 1 && d.quotes(b) || b.guessed && !d.isOnlyEdit(b, blocks))
+	})
 	if targets := d.targets(); len(edits) == 0 && d.Required && len(targets) == 1 {
-		code := slices.DeleteFunc(blocks, func(b block) bool { return b.path != "" || !couldBe(targets[0], b.language) })
+		code := slices.DeleteFunc(blocks, func(b block) bool { return !b.guessed || !couldBe(targets[0], b.language) })
 		if len(code) == 1 {
 			code[0].path = targets[0]
 			return code
 		}
 	}
 	return edits
+}
+
+func (d *draft) isOnlyEdit(fence block, blocks []block) bool {
+	return d.Required && d.mayWrite(fence.path) && couldBe(fence.path, fence.language) && !d.quotes(fence) && !slices.ContainsFunc(blocks, func(b block) bool {
+		if b.guessed {
+			return false
+		}
+		name, _ := d.resolve(b) // a fault is reported when the block is added
+		return name == fence.path
+	})
 }
 
 func (d *draft) quotes(b block) bool {
@@ -152,6 +165,8 @@ func (d *draft) add(b block) error {
 		return fmt.Errorf("%s: a unified diff, or any other form of patch, cannot be applied. %s", name, instructions)
 	case b.whole && len(b.replace) < len(content) && adds(elision, content, b.replace):
 		return fmt.Errorf("%s: a part of the file is left out; give all of it, or use SEARCH/REPLACE blocks", name)
+	case b.guessed && 2*len(b.replace) < len(content):
+		return fmt.Errorf("%s: the code fence seems to hold only a part of the file; use SEARCH/REPLACE blocks, or if it is the whole file, write its path on the line before", name)
 	case b.whole && edited:
 		return fmt.Errorf("%s: a code fence would replace the whole file, and undo the edits before it; give the file once, or only SEARCH/REPLACE blocks", name)
 	case b.whole:

@@ -66,6 +66,9 @@ func TestApply(t *testing.T) {
 		"a.py\n```python\ndef f():\n    x = 1\n```\nis too low.\n" + swap("x = 1", "x = 2"):                                 {"a.py": two},
 		"```Python\n" + two + "```\nThen:\n```bash\npython a.py\n```":                                                       {"a.py": two},
 		"~~~python title=\"b.py\"\nb\n~~~\n```python\n# a.py\n" + two + "```":                                               {"a.py": two, "b.py": "b\n"},
+		swap("        x = 1", "        x = 2"):                                                                              {"a.py": two},
+		swap("x = 1", "x = 2") + "In `a.py`, it is now:\n```python\nx = 2\n```":                                             {"a.py": two},
+		"As score.py needs:\n```python\n" + two + "```":                                                                     {"a.py": two},
 		"c.py\n<<<<<<< SEARCH\n=======\nc\n>>>>>>> REPLACE":                                                                 {"c.py": "c\n"},
 	} {
 		start := files{"a.py": source, "score.py": "x = 1\n"}
@@ -99,6 +102,9 @@ func TestRefusedRepliesChangeNothing(t *testing.T) {
 		"a.py\n```\n------- SEARCH\nx\n=======\ny\n+++++++ REPLACE\n```": "form of patch",
 		"a.py\n```\nx = 2\n# ... g is unchanged\n```":                    "left out",
 		good + "a.py\n```\nx = 2\n```":                                   "undo the edits",
+		"Use this:\n```python\ndef g():\n    pass\n```":                  "only a part",
+		"Add this to a.py:\n```python\nimport os\n```":                   "only a part",
+		swap("        x = 1", "        x = 2\n  y = 3"):                  "not in the file",
 		"a.py\n```\ndef f():":                                            "never closed",
 		"a.py\n```\nx = 2\n# ... rest of the code\n```":                  "left out",
 		"a.py\n```diff\n-x\n+y\n```":                                     "unified diff",
@@ -119,6 +125,22 @@ func TestRefusedRepliesChangeNothing(t *testing.T) {
 		}
 		if !maps.Equal(contents(f.Dir), start) || contents(outside)["decoy.py"] != "x = 1\n" {
 			t.Errorf("%s\nchanged a file", reply)
+		}
+	}
+}
+
+func TestFilesNamedInProse(t *testing.T) {
+	first := "a.py\n" + swap("x = 1", "x = 2")
+	for reply, want := range map[string]files{
+		first + "Here is the new `b.py`:\n```python\ny = 2\nshared\n```":                {"a.py": "x = 2\nshared\n", "b.py": "y = 2\nshared\n"},
+		first + "Then, in **b.py**:\n" + swap("y = 1", "y = 2"):                         {"a.py": "x = 2\nshared\n", "b.py": "y = 2\nshared\n"},
+		first + "Run b.py with:\n```sh\npython3 b.py\n```":                              {"a.py": "x = 2\nshared\n", "b.py": "y = 1\nshared\n"},
+		"### 1. a.py, whole\n```\nx = 2\nmore\n```\n### 2. b.py\n```\ny = 2\nmore\n```": {"a.py": "x = 2\nmore\n", "b.py": "y = 2\nmore\n"},
+		first + "Then, in b.py:\n" + swap("shared", "other"):                            {"a.py": "x = 1\nshared\n", "b.py": "y = 1\nshared\n"}, // sent back
+	} {
+		f := folderOf(t, files{"a.py": "x = 1\nshared\n", "b.py": "y = 1\nshared\n"})
+		if _, err := f.Apply(reply); !maps.Equal(contents(f.Dir), want) {
+			t.Errorf("%s\ngave %q, %v", reply, contents(f.Dir), err)
 		}
 	}
 }

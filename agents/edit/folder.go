@@ -39,6 +39,9 @@ the lines that replace them
 
 To create a file or rewrite all of it, write its path on a line of its own and then its complete content in a code fence.`
 
+// ErrNothingToEdit says that an edit is required, and that every reply would be refused.
+var ErrNothingToEdit = errors.New("none of the files that may change can be shown to a model without tools")
+
 // Describe returns the files and the rules for editing them, to go in a prompt.
 func (f Folder) Describe() (string, error) {
 	root, err := os.OpenRoot(f.Dir)
@@ -47,10 +50,17 @@ func (f Folder) Describe() (string, error) {
 	}
 	defer root.Close()
 	var text strings.Builder
+	var obstacle error
+	editable := false
 	for _, name := range f.Shown {
 		file, err := read(root, name)
 		if err == nil && text.Len()+len(file.content) > MaxShownBytes {
 			err = errors.New("there is no room for it")
+		}
+		if f.mayWrite(name) && err != nil {
+			obstacle = fmt.Errorf("%w: %s: %w", ErrNothingToEdit, name, err)
+		} else if f.mayWrite(name) {
+			editable = true
 		}
 		switch {
 		case err != nil:
@@ -60,6 +70,9 @@ func (f Folder) Describe() (string, error) {
 		default:
 			f.show(&text, name, file.content)
 		}
+	}
+	if f.Required && obstacle != nil && !editable {
+		return "", obstacle
 	}
 	if f.MayWrite != nil {
 		text.WriteString(instructions)

@@ -9,13 +9,18 @@ import (
 	"strings"
 )
 
-const maxBlocks = 500
+const (
+	maxBlocks = 500
+	// decoration is what prose and Markdown put around a path.
+	decoration = "#*`\"': \t"
+)
 
 // block is one edit. Its path is empty if the reply named none.
 type block struct {
 	path            string
 	whole           bool
 	language        string // of a whole file's fence
+	guessed         bool   // the path is only what the prose before it suggests
 	search, replace string
 }
 
@@ -32,6 +37,7 @@ type parser struct {
 	lines  []string // not yet read
 	shown  []string
 	named  string // the path on the last line of prose, if it was one
+	spoken string // the one shown file that this line mentions, if it leads into what follows
 	recent string // the path of the last search/replace block
 	blocks []block
 }
@@ -58,10 +64,26 @@ func (p *parser) run(fences bool) (err error) {
 				err = p.readFence(line)
 			}
 		case trimmed != "":
-			p.named = p.pathIn(trimmed)
+			p.readProse(trimmed)
 		}
 	}
 	return err
+}
+
+func (p *parser) readProse(line string) {
+	p.named, p.spoken = p.pathIn(line), ""
+	var mentioned []string
+	for word := range strings.FieldsSeq(line) {
+		if name := strings.Trim(strings.TrimRight(word, decoration+".,;)"), decoration+"("); slices.Contains(p.shown, name) && !slices.Contains(mentioned, name) {
+			mentioned = append(mentioned, name)
+		}
+	}
+	if slices.ContainsFunc(mentioned, func(name string) bool { return name != p.recent }) {
+		p.recent = "" // the next block may be for either, so its text must decide
+	}
+	if len(mentioned) == 1 && (line[0] == '#' || strings.HasSuffix(strings.TrimRight(line, "*"), ":")) {
+		p.spoken = mentioned[0]
+	}
 }
 
 // isMarker spares most lines the regular expression.
@@ -89,6 +111,7 @@ func (p *parser) readSearchReplace(opening string) error {
 	}
 	indent, _ := splitIndent(opening)
 	p.recent, p.named = cmp.Or(p.pathIn(searchMarker.FindStringSubmatch(strings.TrimSpace(opening))[1]), p.named, p.recent), ""
+	p.spoken = ""
 	unindent(body, indent)
 	p.blocks = append(p.blocks, block{path: p.recent, search: joinLines(body[:divider]), replace: joinLines(body[divider+1:])})
 	p.lines = p.lines[end+1:]
@@ -120,8 +143,8 @@ func (p *parser) readFence(opening string) error {
 			p.named, body = name, body[1:]
 		}
 	}
-	p.blocks = append(p.blocks, block{path: p.named, whole: true, language: language, replace: joinLines(body)})
-	p.lines, p.named = p.lines[end+1:], ""
+	p.blocks = append(p.blocks, block{path: cmp.Or(p.named, p.spoken), guessed: p.named == "", whole: true, language: language, replace: joinLines(body)})
+	p.lines, p.named, p.spoken = p.lines[end+1:], "", ""
 	return nil
 }
 
@@ -158,7 +181,6 @@ func closingFence(lines []string, fence string, indent int) int {
 
 // pathIn returns the path that a line consists of, however it is decorated.
 func (p *parser) pathIn(line string) string {
-	const decoration = "#*`\"': \t"
 	name := strings.Trim(pathLabel.ReplaceAllString(strings.Trim(line, decoration), ""), decoration)
 	if slices.Contains(p.shown, name) || pathShape.MatchString(name) {
 		return name
@@ -173,14 +195,15 @@ func joinLines(lines []string) string {
 	return strings.Join(lines, "\n") + "\n"
 }
 
-// unindent shifts lines back that were indented as a whole, as in a list.
-func unindent(lines []string, indent string) {
+// unindent shifts lines back that were indented as a whole, as in a list, and reports whether they were.
+func unindent(lines []string, indent string) bool {
 	if slices.ContainsFunc(lines, func(line string) bool { return !strings.HasPrefix(line, indent) && strings.TrimSpace(line) != "" }) {
-		return
+		return false
 	}
 	for i := range lines {
 		lines[i] = strings.TrimPrefix(lines[i], indent)
 	}
+	return true
 }
 
 func splitIndent(line string) (indent, text string) {

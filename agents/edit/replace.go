@@ -3,6 +3,7 @@ package edit
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -28,8 +29,11 @@ func replace(content, search, replacement string) (string, error) {
 		} else if err != nil {
 			return "", err
 		}
-		if shift, uniform := missingIndent(lines[at:], wanted); uniform {
-			return joinLines(lines[:at]) + indented(replacement, shift) + joinLines(lines[at+len(wanted):]), nil
+		found := lines[at : at+len(wanted)]
+		missing, tooLittle := missingIndent(found, wanted)
+		extra, tooMuch := missingIndent(wanted, found)
+		if added := slices.Collect(strings.Lines(replacement)); tooLittle || tooMuch && unindent(added, extra) {
+			return joinLines(lines[:at]) + indented(added, missing) + joinLines(lines[at+len(wanted):]), nil
 		}
 	}
 	if trimmed := strings.Trim(search, "\n") + "\n"; trimmed != search {
@@ -97,9 +101,9 @@ func missingIndent(lines, wanted []string) (shift string, uniform bool) {
 	return shift, true
 }
 
-func indented(text, shift string) string {
+func indented(lines []string, shift string) string {
 	var result strings.Builder
-	for line := range strings.Lines(text) {
+	for _, line := range lines {
 		if strings.TrimSpace(line) != "" {
 			result.WriteString(shift)
 		}
