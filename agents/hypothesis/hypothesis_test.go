@@ -12,13 +12,17 @@ import (
 
 func TestParse(t *testing.T) {
 	for text, want := range map[string]Hypothesis{
-		"Hypothesis: wider\nDirection: decrease\nSize: 0.02":                                       {Direction: Decrease, Size: 0.02},
-		"1. **Hypothesis:** wider\r\n2. **Direction**: Lower (better)\r\n3. **Size:** -1e-3.":      {Direction: Decrease, Size: 0.001},
-		"## Hypothesis:\n\nwider\nPrediction: the L2 error improves by at least 5 %":               {Direction: Improve, Size: 5, Percent: true},
-		"Hypothesis: wider\nDirection: up\nSize: 5-10%":                                            {Direction: Increase, Size: 5, Percent: true},
-		"```python\nsize: 3\n```\nHypothesis: wider\nDirection: no change\nSize: 1,500":            {Direction: NoChange, Size: 1500},
-		"Hypothesis: wider\nMetric: `time`\nDirection: down\nSize: .5\nEvidence: [W0], W2":         {Metric: "time", Direction: Decrease, Size: 0.5, Evidence: []string{"W0", "W2"}},
-		`So: {"hypothesis": "wider", "predicted_direction": "red_shift", "minimum_change_nm": 20}`: {Direction: Increase, Size: 20},
+		"Hypothesis: wider\nDirection: decrease\nSize: 0.02":                                                   {Direction: Decrease, Size: 0.02},
+		"1. **Hypothesis:** wider\r\n2. **Direction**: Lower (better)\r\n3. **Size:** -1e-3.":                  {Direction: Decrease, Size: 0.001},
+		"## Hypothesis:\n\nwider\nPrediction: the L2 error improves by at least 5 %":                           {Direction: Improve, Size: 5, Percent: true},
+		"Hypothesis: wider\nDirection: up\nSize: 5-10%":                                                        {Direction: Increase, Size: 5, Percent: true},
+		"```python\nsize: 3\n```\nHypothesis: wider\nDirection: no change\nSize: 1,500":                        {Direction: NoChange, Size: 1500},
+		"Hypothesis: wider\nMetric: `time`\nDirection: down\nSize: .5\nEvidence: [W0], W2":                     {Metric: "time", Direction: Decrease, Size: 0.5, Evidence: []string{"W0", "W2"}},
+		"Hypothesis: wider\nDirection: increase (fewer overlaps, not more)\nSize: 2%, by using 3 restarts":     {Direction: Increase, Size: 2, Percent: true},
+		"Hypothesis: wider\nDirection: decrease. Higher rates diverge\nSize: at least 0.02 (from 0.5 to 0.48)": {Direction: Decrease, Size: 0.02},
+		"Hypothesis: wider\nDirection: decrease\nSize: ~1e-3 compared to the parent":                           {Direction: Decrease, Size: 0.001},
+		"Hypothesis: wider\nDirection: no_change\nSize: up to 1 to 2 percent":                                  {Direction: NoChange, Size: 1, Percent: true},
+		`So: {"hypothesis": "wider", "predicted_direction": "red_shift", "minimum_change_nm": 20}`:             {Direction: Increase, Size: 20},
 		`{"hypothesis":"wider","metric":"fitness","direction":"increase","size":"3%","evidence_ids":["Smith"]}`: {
 			Direction: Increase, Size: 3, Percent: true, Evidence: []string{"Smith"},
 		},
@@ -40,6 +44,7 @@ func TestParseRefusesWhatItWouldHaveToGuess(t *testing.T) {
 		"Direction: increase\nSize: 1e999",
 		"Prediction: falls from 0.5 to 0.4",
 		"Prediction: falls to 0.4",
+		"Direction: increase\nSize: 0.95 (up from 0.9)",
 		Instructions,
 	} {
 		if h, err := Parse(text); err == nil || h.Direction != "" {

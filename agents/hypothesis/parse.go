@@ -29,11 +29,16 @@ var fieldNames = map[string]string{
 }
 
 var (
-	labelledLine = regexp.MustCompile(`^[\s#>*_\d.-]*([A-Za-z][A-Za-z_ ]{2,24}?)[*_\s]*:[*_\s]*(.*)`)
-	claimLabel   = regexp.MustCompile(`(?i)^\W*(hypothesis|claim|prediction)\W*:|^Direction:`)
-	quantity     = regexp.MustCompile(`(?:^|[^\w.,])(\d{1,3}(?:,\d{3})+(?:\.\d+)?|[\d.,]*\d(?:[eE][+-]?\d+)?)\s*(%|percent)?`)
-	thousands    = regexp.MustCompile(`^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
-	evidenceID   = regexp.MustCompile(`\bW\d+\b`)
+	labelledLine  = regexp.MustCompile(`^[\s#>*_\d.-]*([A-Za-z][A-Za-z_ ]{2,24}?)[*_\s]*:[*_\s]*(.*)`)
+	claimLabel    = regexp.MustCompile(`(?i)^\W*(hypothesis|claim|prediction)\W*:|^Direction:`)
+	quantity      = regexp.MustCompile(`(?:^|[^\w.,])(\d{1,3}(?:,\d{3})+(?:\.\d+)?|[\d.,]*\d(?:[eE][+-]?\d+)?)\s*(%|percent)?`)
+	thousands     = regexp.MustCompile(`^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
+	percentRange  = regexp.MustCompile(`^\D*[\d.]+\s*(-|–|to)\s*[\d.]+\s*(%|percent)`)
+	openingAmount = regexp.MustCompile(`^(at least|at most|about|around|roughly|up to)?\W*\d([\d.,%–-]|e[+-]?\d| ?(%|percent)| ?(-|–|to) \d)*`)
+	fromValue     = regexp.MustCompile(`\bfrom\b.*\d`)
+	fromValueTo   = regexp.MustCompile(`\bfrom\b.*\d.*\bto\b.*\d`)
+	aside         = regexp.MustCompile(`( \(|[.;] | [-–] |—).*`)
+	evidenceID    = regexp.MustCompile(`\bW\d+\b`)
 )
 
 // Parse reads a hypothesis from JSON, alone or among prose, or from labelled lines.
@@ -59,9 +64,11 @@ func Parse(text string) (Hypothesis, error) {
 	}
 	direction, err := directionIn(phrase)
 	if err != nil {
-		return h, err
+		if direction, _ = directionIn(aside.ReplaceAllString(fields["direction"], "")); direction == "" {
+			return h, err
+		}
 	}
-	size, percent, err := sizeIn(cmp.Or(fields["size"], fields["prediction"], phrase))
+	size, percent, err := sizeIn(cmp.Or(leadingAmount(fields["size"]), fields["size"], fields["prediction"], phrase))
 	if err != nil {
 		return h, err
 	}
@@ -147,6 +154,15 @@ func proseLines(text string) iter.Seq[string] {
 	}
 }
 
+// leadingAmount returns the number that a size opens with, without the words that explain
+// it. In "0.95, up from 0.9" that number is the value reached, and it returns nothing.
+func leadingAmount(size string) string {
+	if fromValue.MatchString(size) && !fromValueTo.MatchString(size) {
+		return ""
+	}
+	return strings.TrimPrefix(openingAmount.FindString(strings.ToLower(size)), "up to")
+}
+
 // sizeIn reads the number after "by", or else the first. Its sign is left to the direction.
 func sizeIn(phrase string) (size float64, percent bool, err error) {
 	if _, after, found := strings.Cut(phrase, " by "); found && quantity.MatchString(after) {
@@ -167,5 +183,3 @@ func sizeIn(phrase string) (size float64, percent bool, err error) {
 	// The sign may follow a range, as in "5-10%".
 	return size, match[2] != "" || percentRange.MatchString(phrase), nil
 }
-
-var percentRange = regexp.MustCompile(`^\D*[\d.]+\s*(-|–|to)\s*[\d.]+\s*(%|percent)`)
