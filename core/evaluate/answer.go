@@ -32,7 +32,7 @@ func (w *worker) readLine(line []byte) {
 		return
 	case w.contradicts(object):
 		w.recanted.Store(new(fmt.Errorf(`%w: the worker gave %s two results, %s and %s; it must answer once, and print progress under another name than "fitness"`,
-			ErrBroken, asText(object["id"]), clip(asText(w.given["fitness"]), 60), clip(asText(object["fitness"]), 60))))
+			ErrBroken, idOf(object), clip(asText(w.given["fitness"]), 60), clip(asText(object["fitness"]), 60))))
 	default:
 		r.consider(object)
 	}
@@ -42,7 +42,7 @@ func (w *worker) readLine(line []byte) {
 // contradicts reports whether object changes the answer that has already been believed.
 func (w *worker) contradicts(object map[string]any) bool {
 	return object["fitness"] != nil && w.given["fitness"] != nil &&
-		asText(object["id"]) == asText(w.given["id"]) && asText(object["fitness"]) != asText(w.given["fitness"])
+		idOf(object) == idOf(w.given) && asText(object["fitness"]) != asText(w.given["fitness"])
 }
 
 func (w *worker) readOverflow(start []byte) (keep int) {
@@ -52,16 +52,18 @@ func (w *worker) readOverflow(start []byte) (keep int) {
 	return 0
 }
 
+func idOf(object map[string]any) string { return asText(unboxed(object["id"])) }
+
 func (r *request) isAnswer(object map[string]any) bool {
 	_, hasFitness := object["fitness"]
-	return object["id"] != nil && asText(object["id"]) == r.id && (hasFitness || object["error"] != nil)
+	return object["id"] != nil && idOf(object) == r.id && (hasFitness || object["error"] != nil)
 }
 
 // consider looks at an object that is not the answer.
 func (r *request) consider(object map[string]any) {
 	_, hasFitness := object["fitness"]
 	_, isEcho := object["params"]
-	switch id, addressed := asText(object["id"]), object["id"] != nil; {
+	switch id, addressed := idOf(object), object["id"] != nil; {
 	case addressed && id == r.id && !isEcho:
 		r.complain(`the worker's answer has no "fitness"`)
 	case hasFitness && addressed && id != r.previousID:

@@ -94,14 +94,14 @@ func objectIn(line []byte) (object map[string]any, prefixed bool) {
 // readObject turns the fields of a result into a Result.
 func readObject(object map[string]any) (Result, reading) {
 	result, number := readFitness(object)
-	switch feasible := strings.ToLower(fmt.Sprint(object["feasible"])); feasible {
+	switch feasible := strings.ToLower(fmt.Sprint(unboxed(object["feasible"]))); feasible {
 	case "false", "0", "0.0":
 		result.Infeasible = true
 	case "true", "1", "1.0", "<nil>":
 	default:
 		result = failure(CauseNoResult, `"feasible" must be true or false, not %s`, clip(feasible, 60))
 	}
-	if feedback := object["feedback"]; feedback != nil {
+	if feedback := unboxed(object["feedback"]); feedback != nil {
 		result.Feedback = clip(asText(feedback), maxFeedback)
 	}
 	if metrics, ok := object["metrics"].(map[string]any); ok && len(metrics) > 0 {
@@ -113,8 +113,8 @@ func readObject(object map[string]any) (Result, reading) {
 
 func readFitness(object map[string]any) (Result, reading) {
 	// Evaluators that catch a crash often give it a score as well, which could outrank a true one.
-	if reason, _ := object["error"].(string); isComplaint(reason) {
-		return failure(CauseRejected, "the evaluator reported an error: %s", clip(reason, maxMetricText)), reading{}
+	if reason := object["error"]; isComplaint(reason) {
+		return failure(CauseRejected, "the evaluator reported an error: %s", clip(asText(unboxed(reason)), maxMetricText)), reading{}
 	}
 	if object["fitness"] == nil {
 		return failure(CauseNoResult, `the result has no "fitness"`), reading{}
@@ -122,9 +122,28 @@ func readFitness(object map[string]any) (Result, reading) {
 	return readScore(asText(object["fitness"]))
 }
 
-func isComplaint(text string) bool {
-	_, notNumber := strconv.ParseFloat(text, 64)
-	return notNumber != nil && !slices.Contains([]string{"", "none", "null"}, strings.ToLower(strings.TrimSpace(text)))
+// isComplaint tells an "error" that reports a fault from one that is a measurement.
+func isComplaint(value any) bool {
+	switch value := value.(type) {
+	case bool:
+		return value
+	case string:
+		_, notNumber := strconv.ParseFloat(value, 64)
+		return notNumber != nil && !slices.Contains([]string{"", "none", "null"}, strings.ToLower(strings.TrimSpace(value)))
+	case []any:
+		return slices.ContainsFunc(value, isComplaint)
+	case map[string]any:
+		return isComplaint(value["message"])
+	}
+	return false
+}
+
+// unboxed undoes the list of one in which R's JSON writers put every value.
+func unboxed(value any) any {
+	if list, _ := value.([]any); len(list) == 1 {
+		return list[0]
+	}
+	return value
 }
 
 // readScore judges the text that stands where a fitness should.
@@ -147,7 +166,7 @@ func flatten(into map[string]any, prefix string, metrics map[string]any) {
 			return
 		}
 		name := clip(prefix+key, 200)
-		switch value := metrics[key].(type) {
+		switch value := unboxed(metrics[key]).(type) {
 		case nil:
 		case bool:
 			into[name] = value

@@ -53,6 +53,9 @@ func TestResultsAreRead(t *testing.T) {
 		"{'fitness': tensor(2., device='cuda:0', grad_fn=<Mean>), 'metrics': {'a': array([1., 2.])}}": 2,
 		`{"fitness": 1, "error": 0.3}`:                             1,
 		`{"fitness": 1, "error": "None"}`:                          1,
+		`{"fitness": [1], "error": [0.3, 0.2]}`:                    1,
+		`{"fitness": 1, "error": false}`:                           1,
+		`{"fitness": 1, "error": {}}`:                              1,
 		`{"fitness": .25}`:                                         0.25,
 		`{"fitness": "3.5"}`:                                       3.5,
 		"{'fitness': np.float32(-1.5e-3), 'feasible': np.True_}":   -1.5e-3,
@@ -76,7 +79,10 @@ func TestDoubtfulResultsFail(t *testing.T) {
 			"Best metric: sqrt(2)", "Best metric: 2*pi", "Best metric: 10**-3", "Best metric: 1 + sqrt(5)", "Best metric: 1 + 2*I", "Best metric: 3/pi",
 			"Best metric: 1.0 + 2.0j", "Best metric: 3 million", `{"fitness": "exp(-3)"}`,
 		},
-		CauseRejected: {`{"fitness": 0, "error": "it crashed"}`},
+		CauseRejected: {
+			`{"fitness": 0, "error": "it crashed"}`, `{"fitness":[0],"error":["it crashed"]}`, `{"fitness": 0, "error": true}`,
+			`{"fitness": 0, "error": {"type": "KeyError", "message": "x"}}`,
+		},
 		CauseNotFinite: {
 			"Best metric: nan", "Best metric: -nan", "Best metric: -Inf", "Best metric: 1e999", "Best metric: np.float64(inf)",
 			`{"fitness": NaN}`, `{"fitness": -Infinity}`, `{"fitness": 1e999}`, "Best metric: 1\nBest metric: nan",
@@ -106,6 +112,13 @@ func TestDetailsAreKept(t *testing.T) {
 	got := parse(`{'fitness': 1, 'feasible': False, 'feedback': 'it\'s "NaN"', 'metrics': {'a': {'b': 2}, 'bad': nan, 'ok': True, 'shape': (1, 2), 'no': None}}`)
 	want := Result{Fitness: 1, Infeasible: true, Feedback: `it's "NaN"`, Metrics: map[string]any{"a.b": 2.0, "bad": "NaN", "ok": true, "shape": "[1,2]"}}
 	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestValuesBoxedByRAreRead(t *testing.T) {
+	got := parse(`{"fitness":[1.5],"feasible":[false],"feedback":["slow"],"metrics":{"seconds":[3]}} `)
+	if want := (Result{Fitness: 1.5, Infeasible: true, Feedback: "slow", Metrics: map[string]any{"seconds": 3.0}}); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
 }
