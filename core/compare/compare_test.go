@@ -42,6 +42,16 @@ func TestEachSearchRunsOnceWithTheWholeBudget(t *testing.T) {
 	}
 }
 
+func TestRunsThatEndEarlyAreOwnedUpTo(t *testing.T) {
+	for choices, want := range map[string]string{"3": "1, the shortest after 3 evaluations", "900": "none"} {
+		p := coretest.New(t, `"candidate": {"kind": "params", "space": {"x": {"min": 1, "max": `+choices+`, "step": 1}}},
+			"budget": {"evaluations": 6}, "evaluator": {"command": "echo Best metric: 1", "deterministic": true}`)
+		if rows, _ := compared(t, p, "random"); rows[0][5] != want {
+			t.Errorf("with %s choices: %v", choices, rows)
+		}
+	}
+}
+
 func TestAnInfeasibleScoreIsNoResult(t *testing.T) {
 	p := coretest.New(t, space+`"evaluator": {"command": "sh score.sh", "direction": "min"}`,
 		coretest.Files{"score.sh": `echo '{"fitness": -5, "feasible": false}'`})

@@ -26,43 +26,56 @@ type Result struct {
 
 // Read sums up the runs of a plan.
 func Read(p *project.Project, entries []Entry) (*Result, error) {
-	groups, maximize, err := readGroups(p, entries)
+	groups, maximize, shortfalls, err := readGroups(p, entries)
 	if err != nil {
 		return nil, err
 	}
-	table := document.Table{Head: []string{"Search", "Runs", "Median best", "Interval", "Confidence"}}
+	table := document.Table{Head: []string{"Search", "Runs", "Median best", "Interval", "Confidence", "Ended early"}}
 	for _, group := range groups {
 		middle, low, high, confidence := median(bests(group, maximize))
 		table.Rows = append(table.Rows, []string{
 			group.Name, fmt.Sprint(len(group.Runs)), fitness(middle), fitness(low) + " to " + fitness(high), fmt.Sprintf("%.0f%%", 100*confidence),
+			endedEarly(shortfalls[group.Name]),
 		})
 	}
 	chart := document.Chart{
 		Title: "Best so far", Plot: figure.Compare(groups, maximize),
-		Caption: fmt.Sprintf("Medians over the seeds, in bands from the lower to the upper quartile. Each run had %d evaluations.", p.Budget.Evaluations),
+		Caption: fmt.Sprintf("Medians over the seeds, in bands from the lower to the upper quartile. Each run had a budget of %d evaluations.", p.Budget.Evaluations),
 	}
 	sections := []document.Section{{Blocks: []document.Block{table, chart}}}
 	return &Result{table, &document.Document{Title: p.Title() + ": searches compared", Sections: sections}}, nil
 }
 
-func readGroups(p *project.Project, entries []Entry) (groups []figure.Group, maximize bool, err error) {
+// endedEarly warns of runs that another limit ended, or that had nothing new to try.
+func endedEarly(evaluations []int) string {
+	if len(evaluations) == 0 {
+		return "none"
+	}
+	return fmt.Sprintf("%d, the shortest after %s", len(evaluations), report.Count(slices.Min(evaluations), "evaluation"))
+}
+
+// readGroups also returns, for each search, the evaluations of the runs that did not use their budget.
+func readGroups(p *project.Project, entries []Entry) (groups []figure.Group, maximize bool, shortfalls map[string][]int, err error) {
 	reader, err := store.OpenReader(p.Root)
 	if err != nil {
-		return nil, false, err
+		return nil, false, nil, err
 	}
 	defer reader.Close()
 	runs, err := reader.Runs()
 	if err != nil {
-		return nil, false, err
+		return nil, false, nil, err
 	}
-	latest := map[string]int{}
+	latest, shortfalls := map[string]int{}, map[string][]int{}
 	for _, run := range runs {
 		latest[run.Comparison] = run.ID
 	}
 	for _, entry := range entries {
 		snapshot, err := reader.Snapshot(latest[entry.Start.Comparison])
 		if err != nil {
-			return nil, false, fmt.Errorf("%s: %w", entry.Start.Comparison, err)
+			return nil, false, nil, fmt.Errorf("%s: %w", entry.Start.Comparison, err)
+		}
+		if made := snapshot.Run.Evaluations; made < p.Budget.Evaluations {
+			shortfalls[entry.Algorithm] = append(shortfalls[entry.Algorithm], made)
 		}
 		at := slices.IndexFunc(groups, func(g figure.Group) bool { return g.Name == entry.Algorithm })
 		if at < 0 {
@@ -70,7 +83,7 @@ func readGroups(p *project.Project, entries []Entry) (groups []figure.Group, max
 		}
 		groups[at].Runs, maximize = append(groups[at].Runs, figure.Progress(snapshot, figure.Evaluations)), snapshot.Run.Maximize
 	}
-	return groups, maximize, nil
+	return groups, maximize, shortfalls, nil
 }
 
 // bests ranks a run that found nothing feasible below every other.
