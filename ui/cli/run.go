@@ -96,8 +96,14 @@ func (r runCommand) follow(c *console, start core.Start) (core.Status, error) {
 
 func (r runCommand) show(meter *meter, line core.Line) {
 	printed := line.Level == logrus.DebugLevel && line.Source != lab.FromAgent && line.Source != lab.FromPython
-	if r.Verbose || !printed {
-		meter.print(line.String())
+	if printed && !r.Verbose {
+		return
+	}
+	// Workers' lines interleave, so each must name its experiment.
+	for text := range strings.Lines(line.Text) {
+		if line.Text = strings.TrimRight(text, " \r\n"); line.Text != "" {
+			meter.print(line.String())
+		}
 	}
 }
 

@@ -178,6 +178,9 @@ func (c *console) summarize(p *project.Project, id int, withMessage bool) error 
 	}
 	if holdout := view.Holdout; holdout != nil && view.HoldoutOf == view.Best {
 		c.say("Holdout: %s", cmp.Or(holdout.Error, fmt.Sprint(holdout.Fitness)))
+		if holdout.Infeasible {
+			c.say("  It is infeasible on the holdout.")
+		}
 	}
 	return nil
 }
