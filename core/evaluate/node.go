@@ -29,10 +29,14 @@ func evaluateOnNode(data []byte, root, dir string) ([]byte, error) {
 	if t.Holdout {
 		open = OpenHoldout
 	}
+	for i, name := range t.Originals {
+		t.Originals[i] = p.Path(name)
+	}
 	evaluator, err := open(p, Options{
 		Env:             append(t.Env, "PATH="+strings.Join(append(t.Path, os.Getenv("PATH")), ":")),
 		CandidateIsCode: t.CandidateIsCode,
 		Seed:            p.Path(t.Seed),
+		Originals:       t.Originals,
 		Maximize:        t.Maximize,
 		AfterCandidate:  protect(dir, t.Protected),
 	})

@@ -113,9 +113,10 @@ func (r *remote) task(job Job) (cluster.Task, error) {
 func (r *remote) ticket(job Job) ticket {
 	t := ticket{
 		ID: job.ID, Evaluator: r.project.Evaluator, Sandbox: r.project.Sandbox, Holdout: r.holdout,
-		CandidateIsCode: r.CandidateIsCode, Maximize: r.Maximize, Seed: r.portable(r.Seed),
+		CandidateIsCode: r.CandidateIsCode, Maximize: r.Maximize, Seed: r.portable(r.Seed), Originals: r.Originals,
 	}
-	for _, paths := range []*[]string{&t.Sandbox.Hidden, &t.Sandbox.Writable, &t.Sandbox.Readable} {
+	t.Sandbox.Hidden = slices.Concat(t.Sandbox.Hidden, r.project.HiddenRepositories)
+	for _, paths := range []*[]string{&t.Sandbox.Hidden, &t.Sandbox.Writable, &t.Sandbox.Readable, &t.Originals} {
 		*paths = slices.Clone(*paths)
 		for i, path := range *paths {
 			(*paths)[i] = r.portable(path)
@@ -160,6 +161,6 @@ type ticket struct {
 	Holdout                   bool
 	CandidateIsCode, Maximize bool
 	Seed                      string
-	Protected                 []string
+	Originals, Protected      []string
 	Env, Path                 []string
 }

@@ -86,6 +86,14 @@ func TestClusterSettingsReachTheScheduler(t *testing.T) {
 	}
 }
 
+func TestNodesHideWhatIsHiddenAtHome(t *testing.T) {
+	b, _ := newScriptedCluster(t, `cd \"$CULTIVAR_PROJECT\"; echo Best metric: $(cat .git/labels seed/strategy seed/data/x)`, "run")
+	b.write(b.project.Root, files{".git/labels": "1", "seed/strategy": "2"})
+	b.project.HiddenRepositories = []string{b.project.Path(".git")}
+	b.withCode().options.Originals = []string{b.project.Path("seed/strategy")}
+	b.scores(b.evaluate(), 7)
+}
+
 func TestUnrecordedJobIsNotSubmittedAgain(t *testing.T) {
 	b, submissions := newScriptedCluster(t, "echo Best metric: 1", "run")
 	crash := errors.New("the record was not written")

@@ -19,7 +19,7 @@ const (
 	nodeVariable = "CULTIVAR_NODE"
 	ping         = "ping"
 	// protocol changes whenever tickets or outcomes do.
-	protocol = "cultivar node 1\n"
+	protocol = "cultivar node 2\n"
 
 	filesPrefix = "files/"
 	// maxReturned bounds the bytes that come back from one job.
