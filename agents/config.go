@@ -68,7 +68,10 @@ func (c Choice) Label() string {
 
 // Priced reports whether the cost of a call will be known.
 func (c Choice) Priced() bool {
-	return c.Price != nil || backends[c.Backend].reportsCost && c.BaseURL == ""
+	if c.Price != nil {
+		return c.Price.Output > 0 || c.Price.Input == 0 // half a price would leave most of the cost out
+	}
+	return backends[c.Backend].reportsCost && c.BaseURL == ""
 }
 
 // Price is in US dollars for a million tokens.
@@ -102,8 +105,8 @@ func (c Config) Validate() error {
 		return &ConfigError{"temperature", "must be between 0 and 2"}
 	}
 	for model, price := range c.Prices {
-		if price.negative() {
-			return &ConfigError{"prices." + model, "must not be negative"}
+		if price.absurd() {
+			return &ConfigError{"prices." + model, priceRule}
 		}
 	}
 	labels := map[string]bool{}
@@ -138,8 +141,8 @@ func (c Choice) validate() *ConfigError {
 		return &ConfigError{"model", fmt.Sprintf("must be a model's name, not %q", c.Model)}
 	case c.Weight < 0:
 		return &ConfigError{"weight", "must not be negative"}
-	case c.Price != nil && c.Price.negative():
-		return &ConfigError{"price", "must not be negative"}
+	case c.Price != nil && c.Price.absurd():
+		return &ConfigError{"price", priceRule}
 	}
 	if err := checkBaseURL(c.BaseURL); err != nil {
 		return &ConfigError{"base_url", err.Error()}
@@ -160,6 +163,10 @@ func checkBaseURL(text string) error {
 	return nil
 }
 
-func (p Price) negative() bool {
-	return p.Input < 0 || p.Output < 0 || p.Cached != nil && *p.Cached < 0
+const priceRule = `must be in US dollars for a million tokens, as in {"input": 3, "output": 15}; 0 is free, and the least above it is 0.001`
+
+// absurd also catches the price of one token, under which a budget would never be reached.
+func (p Price) absurd() bool {
+	wrong := func(usd float64) bool { return usd != 0 && usd < 0.001 }
+	return wrong(p.Input) || wrong(p.Output) || p.Cached != nil && *p.Cached < 0
 }

@@ -81,11 +81,20 @@ func TestValidateNamesTheField(t *testing.T) {
 		`{"models": ["a", "a"]}`:           "models[1]",
 		`{"models": [{"weight": -1}]}`:     "models[0].weight",
 		`{"prices": {"m": {"input": -1}}}`: "prices.m",
+		`{"price": {"output": 1.5e-5}}`:    "price",
 	} {
 		err := parseConfig(t, text).Validate()
 		fault, _ := errors.AsType[*agents.ConfigError](err)
 		if (err == nil) != (field == "") || err != nil && (fault.Field != field || strings.Contains(err.Error(), "sk-")) {
 			t.Errorf("%s gave %v", text, err)
+		}
+	}
+}
+
+func TestHalfAPriceIsNone(t *testing.T) {
+	for price, want := range map[agents.Price]bool{{Input: 3}: false, {Input: 3, Output: 15}: true, {}: true} {
+		if got := (agents.Choice{Price: &price}).Priced(); got != want {
+			t.Errorf("%+v: %v", price, got)
 		}
 	}
 }
