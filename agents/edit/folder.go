@@ -68,7 +68,10 @@ func (f Folder) Describe() (string, error) {
 		case !file.exists:
 			fmt.Fprintf(&text, "%s does not exist yet.\n\n", name)
 		default:
-			f.show(&text, name, file.content)
+			if !f.mayWrite(name) {
+				name += " (read-only)"
+			}
+			text.WriteString(Listing(name, file.content) + "\n\n")
 		}
 	}
 	if f.Required && obstacle != nil && !editable {
@@ -80,15 +83,13 @@ func (f Folder) Describe() (string, error) {
 	return strings.TrimSpace(text.String()), nil
 }
 
-func (f Folder) show(text *strings.Builder, name, content string) {
+// Listing returns a file's name and its content in a code fence, for a prompt.
+func Listing(name, content string) string {
 	fence := "```"
 	for strings.Contains(content, fence) {
 		fence += fence
 	}
-	if !f.mayWrite(name) {
-		name += " (read-only)"
-	}
-	fmt.Fprintf(text, "%s\n%s\n%s\n%s\n\n", name, fence, strings.TrimSuffix(styleOf(content).strip(content), "\n"), fence)
+	return strings.Join([]string{name, fence, strings.TrimSuffix(styleOf(content).strip(content), "\n"), fence}, "\n")
 }
 
 func (f Folder) mayWrite(name string) bool { return f.MayWrite != nil && f.MayWrite(name) }

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"cultivar/agents/edit"
 )
 
 const (
@@ -47,11 +49,7 @@ func (k *Kind) Show(dir string) (string, error) {
 			continue
 		}
 		room -= len(data)
-		text, fence := strings.ToValidUTF8(strings.TrimSuffix(string(data), "\n"), "\uFFFD"), "```"
-		for strings.Contains(text, fence) {
-			fence += fence
-		}
-		sections = append(sections, name+"\n"+fence+"\n"+text+"\n"+fence)
+		sections = append(sections, edit.Listing(name, strings.ToValidUTF8(string(data), "\uFFFD")))
 	}
 	return strings.Join(sections, "\n\n"), err
 }
