@@ -107,3 +107,12 @@ func TestPlanWarnsOfAnAgentThatIsNotInstalled(t *testing.T) {
 	Must(t, err)
 	contains(t, fmt.Sprint(plan.Warnings), "is not installed")
 }
+
+func TestLadderThatMakesNothingStopsBeforeItsBudgetIsSpent(t *testing.T) {
+	for edit, cause := range map[string]string{"echo Nothing": "changed nothing", "echo too long >&2; exit 1": "too long"} {
+		p := countdown(t, 17, `if [ -e "$ROOT/out/mended" ]; then `+lower+`; else `+edit+`; fi`).Set("budget.tokens", 10_000_000)
+		contains(t, p.Fail(), "16 cycles in a row", cause)
+		p.Write("out/mended", "")
+		equal(t, "best once it is mended", p.Run().Run.BestFitness, 99999)
+	}
+}

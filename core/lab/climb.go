@@ -105,6 +105,11 @@ func (l *Lab) rescore(ctx context.Context, e *store.Experiment) error {
 // Climb begins a thread's next attempt by the Branch/Level/Step rule. If its last
 // one was never evaluated, that fails for the given reason.
 func (l *Lab) Climb(key, thread, reason string) (rung Rung, err error) {
+	if l.Paid {
+		if err := l.idleness.countCycle(l.Ledger.Run(), thread, reason); err != nil {
+			return rung, err
+		}
+	}
 	err = l.Ledger.Commit(func(book *ledger.Book) error {
 		found, err := book.Load(key, &rung)
 		if err == nil && !found {

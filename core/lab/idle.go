@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 
@@ -8,8 +9,11 @@ import (
 	"cultivar/core/store"
 )
 
-// idleCalls is how often each caller may work on one experiment while the run stands still.
-const idleCalls = 50
+// How often, while the run stands still, each caller may work on one experiment and each thread begin a new one.
+const (
+	idleCalls  = 50
+	idleCycles = 16
+)
 
 // idleness catches a paid loop that no limit would end. Cache hits are free, so
 // an agent that changes nothing never spends a budget of evaluations or cycles.
@@ -17,6 +21,9 @@ type idleness struct {
 	mutex    sync.Mutex
 	progress [3]int
 	calls    map[int]int // by experiment, since the run last made progress
+
+	evaluations int
+	cycles      map[string]int // by thread, since the last evaluation
 }
 
 func (i *idleness) count(run store.Run, seq, callers int) error {
@@ -34,4 +41,18 @@ func (i *idleness) count(run store.Run, seq, callers int) error {
 		return nil
 	}
 	return ledger.Fatal{Err: fmt.Errorf(`%d agent calls in a row gave nothing new to evaluate, so no limit would end this loop; give the loop a way out, or set "budget.tokens" or "budget.minutes"`, idleCalls*callers)}
+}
+
+// countCycle keeps a ladder from spending all its budget on an agent that changes nothing.
+func (i *idleness) countCycle(run store.Run, thread, lastError string) error {
+	i.mutex.Lock()
+	defer i.mutex.Unlock()
+	if run.Evaluations != i.evaluations || i.cycles == nil {
+		i.evaluations, i.cycles = run.Evaluations, map[string]int{}
+	}
+	if i.cycles[thread]++; i.cycles[thread] <= idleCycles || run.Cycles == run.MaxCycles {
+		return nil
+	}
+	cause := cmp.Or(lastError, "the agent changed nothing, or only repeated earlier candidates")
+	return ledger.Fatal{Err: fmt.Errorf("%d cycles in a row gave nothing new to evaluate: %s\nMend the agent or its prompt, then run again to resume", idleCycles, cause)}
 }
