@@ -38,7 +38,7 @@ func (r records) each(visit func(*store.Experiment, store.Public) error) (failur
 	}
 	emit := func(e *store.Experiment) {
 		if public := e.Public(r.root, idOf); failure == nil {
-			public.Holdout = r.holdout(e)
+			public.Holdout, public.HoldoutFeasible = r.run.HoldoutScore(e.Seq)
 			failure = visit(e, public)
 		}
 	}
@@ -60,14 +60,6 @@ func (r records) each(visit func(*store.Experiment, store.Public) error) (failur
 	return failure
 }
 
-// holdout is the score of the one experiment that has one, and otherwise nil.
-func (r records) holdout(e *store.Experiment) *float64 {
-	if result := r.run.Holdout; result != nil && !result.Failed() && r.run.HoldoutOf == e.Seq {
-		return &result.Fitness
-	}
-	return nil
-}
-
 func (r records) writeJSON(w *bufio.Writer) error {
 	separator := "\n"
 	fmt.Fprint(w, `{"experiments": [`)
@@ -85,7 +77,8 @@ func (r records) writeJSON(w *bufio.Writer) error {
 
 var csvColumns = []string{
 	"id", "parents", "status", "fitness", "dir", "error", "candidate",
-	"feasible", "search", "operator", "generation", "evaluation", "seconds", "hypothesis", "verdict", "unconfirmed", "unsealed", "holdout",
+	"feasible", "search", "operator", "generation", "evaluation", "seconds", "hypothesis", "verdict", "unconfirmed", "unsealed",
+	"holdout", "holdout_feasible",
 }
 
 // writeCSV reads the run twice: first to learn which parameters and metrics need a column.
@@ -120,9 +113,9 @@ func (r records) writeCSV(w *bufio.Writer) error {
 }
 
 func csvRow(e *store.Experiment, public store.Public) []string {
-	var fitness, feasible, dir, holdout string
+	var fitness, feasible, dir, holdout, holdoutFeasible string
 	if public.Holdout != nil {
-		holdout = Exact(*public.Holdout)
+		holdout, holdoutFeasible = Exact(*public.Holdout), strconv.FormatBool(*public.HoldoutFeasible)
 	}
 	if public.Fitness != nil {
 		fitness, feasible = Exact(e.Fitness), strconv.FormatBool(public.Feasible)
@@ -134,7 +127,7 @@ func csvRow(e *store.Experiment, public store.Public) []string {
 		textCell(e.ID), textCell(strings.Join(public.Parents, " ")), string(e.Status), fitness, textCell(dir), textCell(e.Error),
 		textCell(figure.Text(e.Candidate)), feasible, textCell(e.Search), textCell(e.Operator), strconv.Itoa(e.Generation),
 		strconv.Itoa(e.Evaluation), Exact(e.Duration.Seconds()), textCell(e.Title), textCell(e.Verdict),
-		strconv.FormatBool(e.Unconfirmed), strconv.FormatBool(e.Unsealed), holdout,
+		strconv.FormatBool(e.Unconfirmed), strconv.FormatBool(e.Unsealed), holdout, holdoutFeasible,
 	}
 }
 

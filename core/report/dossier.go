@@ -113,7 +113,11 @@ func (d dossier) scores() document.Section {
 	facts.Add("Repeats", repeats(current))
 	facts.Add("Earlier attempts", attempts)
 	if run := d.snapshot.Run; run.Holdout != nil && run.HoldoutOf == d.Seq {
-		facts.Add("Holdout", cmp.Or(firstLine(run.Holdout.Error), Exact(run.Holdout.Fitness)))
+		score := Exact(run.Holdout.Fitness)
+		if run.Holdout.Infeasible {
+			score += ", infeasible"
+		}
+		facts.Add("Holdout", cmp.Or(firstLine(run.Holdout.Error), score))
 	}
 	_, metrics := d.spectrum()
 	for _, name := range slices.Sorted(maps.Keys(metrics)) {

@@ -146,7 +146,12 @@ func TestDataReportsHoldTheHoldoutAndTheDoubts(t *testing.T) {
 	if text := write(t, r, "json"); strings.Count(text, `"holdout":`) != 1 || !strings.Contains(text, `"holdout":0.498`) {
 		t.Errorf("got %s", text)
 	}
-	contains(t, write(t, r, "csv"), "verdict,unconfirmed,unsealed,holdout", "supported,false,false,0.498", "inconclusive,true,false,,", "refuted,false,true,,")
+	contains(t, write(t, r, "csv"), "verdict,unconfirmed,unsealed,holdout", "supported,false,false,0.498,true", "inconclusive,true,false,,", "refuted,false,true,,")
+
+	r.Run.Holdout.Infeasible = true
+	for format, want := range map[string]string{"json": `"holdout_feasible":false`, "csv": "0.498,false", "html": "is infeasible on the holdout"} {
+		contains(t, write(t, r, format), want)
+	}
 }
 
 func TestTheCommandToRescoreHasTheEvaluatorsVariables(t *testing.T) {

@@ -110,6 +110,8 @@ func holdout(s *store.Snapshot) document.Tiles {
 		tile := document.Fact{Name: "Holdout", Value: Number(result.Fitness), Remark: "of " + of.ID}
 		if result.Failed() {
 			tile.Value = "failed"
+		} else if result.Infeasible {
+			tile.Remark += ", infeasible"
 		}
 		return document.Tiles{tile}
 	}
@@ -135,6 +137,8 @@ func (a *author) headline() (section document.Section) {
 		section.Add(document.Warning("The holdout evaluation failed: " + firstLine(result.Error)))
 	} else if result != nil && a.Run.HoldoutOf != a.Run.Best {
 		section.Add(document.Warning("The holdout score belongs to an earlier best, not to " + a.best.ID + "."))
+	} else if result != nil && result.Infeasible {
+		section.Add(document.Warning(a.best.ID + " is infeasible on the holdout."))
 	}
 	return section
 }

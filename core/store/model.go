@@ -192,7 +192,8 @@ type Public struct {
 	// Unconfirmed says that its lead was within the noise, so that it cannot be the best.
 	Unconfirmed bool `json:"unconfirmed,omitempty"`
 	// Holdout is its score on the holdout, which only reports give.
-	Holdout *float64 `json:"holdout,omitempty"`
+	Holdout         *float64 `json:"holdout,omitempty"`
+	HoldoutFeasible *bool    `json:"holdout_feasible,omitempty"`
 }
 
 // Public converts the experiment of a project at root. idOf names its parents.

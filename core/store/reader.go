@@ -108,6 +108,14 @@ func (r *Run) interrupt() {
 
 const interrupted = "It was interrupted, and can be resumed."
 
+// HoldoutScore is nil unless the experiment is the one that the holdout has scored.
+func (r Run) HoldoutScore(seq int) (fitness *float64, feasible *bool) {
+	if r.Holdout == nil || r.Holdout.Failed() || r.HoldoutOf != seq {
+		return nil, nil
+	}
+	return &r.Holdout.Fitness, new(!r.Holdout.Infeasible)
+}
+
 // HoldoutFailed reports whether the holdout evaluator gave no score.
 func (r Run) HoldoutFailed() bool { return r.Holdout != nil && r.Holdout.Failed() }
 

@@ -35,7 +35,9 @@ type standing struct {
 	Tokens    int      `json:"tokens"`
 	USD       *float64 `json:"usd"` // null if the cost of any call is unknown
 	Seconds   float64  `json:"seconds"`
-	Holdout   *float64 `json:"holdout"`
+
+	Holdout         *float64 `json:"holdout"`
+	HoldoutFeasible *bool    `json:"holdout_feasible"`
 
 	Outside core.Spending `json:"outside_runs"`
 }
@@ -65,9 +67,7 @@ func (s statusCommand) Run(c *console) error {
 	if run.Unpriced == 0 {
 		result.USD = &run.USD
 	}
-	if run.Holdout != nil && !run.Holdout.Failed() && run.HoldoutOf == run.Best {
-		result.Holdout = &run.Holdout.Fitness
-	}
+	result.Holdout, result.HoldoutFeasible = run.HoldoutScore(run.Best)
 	encoder := json.NewEncoder(c.out)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(result)
