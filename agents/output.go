@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cultivar/agents/secret"
+	"cultivar/sandbox/excerpt"
 )
 
 const (
@@ -61,10 +62,7 @@ func clip(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	if text = secret.Redact(text); len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit/2]+omission+text[len(text)-limit/2:], "")
+	return excerpt.Ends(secret.Redact(text), limit)
 }
 
 // quote shows the start of something unexpected.

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"cultivar/sandbox/paths"
-
 	"github.com/google/renameio/v2"
+
+	"cultivar/sandbox/paths"
 )
 
 // Terminal is a command for the user's own terminal, outside the sandbox.

@@ -10,9 +10,9 @@ import (
 	"time"
 	"unsafe"
 
-	"cultivar/sandbox/paths"
-
 	"golang.org/x/sys/unix"
+
+	"cultivar/sandbox/paths"
 )
 
 // fileArguments says which arguments of a system call name its file, counting

@@ -6,6 +6,8 @@ import (
 	"io"
 	"strings"
 	"time"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // Policy says what a process may touch. Paths are absolute.
@@ -70,12 +72,14 @@ func (e Exit) String() string {
 // Shell returns the arguments that run a script in the system's POSIX shell.
 func Shell(script string) []string { return []string{"/bin/sh", "-c", script} }
 
-// Quote makes one word of each argument. Single quotes hold any character, and sh
-// and csh both read them.
+// Quote makes one word of each argument. Where that takes quotes they are single ones,
+// which hold any character, and which sh and csh both read.
 func Quote(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		if quoted[i], _ = syntax.Quote(word, syntax.LangBash); quoted[i] != word || strings.Contains(word, "!") {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
 	}
 	return strings.Join(quoted, " ")
 }

@@ -8,10 +8,10 @@ import (
 	"sync"
 	"time"
 
-	"cultivar/sandbox/paths"
-
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
 	"golang.org/x/sys/unix"
+
+	"cultivar/sandbox/paths"
 )
 
 // readLayer hides paths. Landlock can only allow, so it allows each entry beside

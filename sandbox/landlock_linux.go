@@ -9,10 +9,10 @@ import (
 	"slices"
 	"sync"
 
-	"cultivar/sandbox/paths"
-
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
 	"golang.org/x/sys/unix"
+
+	"cultivar/sandbox/paths"
 )
 
 // The first version of Landlock that has each feature.

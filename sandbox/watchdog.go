@@ -9,9 +9,9 @@ import (
 	"sync"
 	"syscall"
 
-	"cultivar/sandbox/paths"
-
 	"golang.org/x/sys/unix"
+
+	"cultivar/sandbox/paths"
 )
 
 // sweepVariable makes any program that links this package clean up after a dead app.

@@ -13,7 +13,7 @@ import (
 	"cultivar/core"
 	"cultivar/core/jsonfile"
 	"cultivar/core/store"
-	"cultivar/core/template"
+	"cultivar/sandbox/excerpt"
 	"cultivar/ui/style"
 )
 
@@ -108,7 +108,7 @@ var unendedLine = regexp.MustCompile(`([^\s.:;?!,…])\s*\n`)
 // abridge makes one paragraph of a message's start and its end, which holds the remedy.
 func abridge(text string) string {
 	text = unendedLine.ReplaceAllString(strings.TrimSpace(text), "$1. ")
-	return strings.Join(strings.Fields(template.Abridge(text, bannerLength)), " ")
+	return strings.Join(strings.Fields(excerpt.Ends(text, bannerLength)), " ")
 }
 
 func (b *banners) inFull(title, text string) fyne.CanvasObject {

@@ -7,8 +7,8 @@ import (
 	"cultivar/core/lab"
 	"cultivar/core/ledger"
 	"cultivar/core/store"
-	"cultivar/core/template"
 	"cultivar/optimizers"
+	"cultivar/sandbox/excerpt"
 )
 
 // The bounds of a packet.
@@ -92,7 +92,7 @@ func (p *packet) entry(e *store.Experiment, withReflection bool) string {
 	notes, p.err = p.book.NotesOf(e.Seq)
 	for _, note := range notes {
 		if note.Reflection != "" {
-			entry += "\n  Reflection: " + template.Abridge(strings.TrimSpace(note.Reflection), reflectionShown)
+			entry += "\n  Reflection: " + excerpt.Ends(strings.TrimSpace(note.Reflection), reflectionShown)
 		}
 	}
 	return entry

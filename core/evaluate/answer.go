@@ -3,6 +3,8 @@ package evaluate
 import (
 	"bytes"
 	"fmt"
+
+	"cultivar/sandbox/excerpt"
 )
 
 // request is a job that awaits its answer.
@@ -32,7 +34,7 @@ func (w *worker) readLine(line []byte) {
 		return
 	case w.contradicts(object):
 		w.recanted.Store(new(fmt.Errorf(`%w: the worker gave %s two results, %s and %s; it must answer once, and print progress under another name than "fitness"`,
-			ErrBroken, idOf(object), clip(asText(w.given["fitness"]), 60), clip(asText(object["fitness"]), 60))))
+			ErrBroken, idOf(object), excerpt.Start(asText(w.given["fitness"]), 60), excerpt.Start(asText(object["fitness"]), 60))))
 	default:
 		r.consider(object)
 	}
@@ -67,7 +69,7 @@ func (r *request) consider(object map[string]any) {
 	case addressed && id == r.id && !isEcho:
 		r.complain(`the worker's answer has no "fitness"`)
 	case hasFitness && addressed && id != r.previousID:
-		r.complain("the worker answered with id %q when asked for %q", clip(id, 60), r.id)
+		r.complain("the worker answered with id %q when asked for %q", excerpt.Start(id, 60), r.id)
 	case hasFitness && !addressed && !r.proven:
 		r.complain(`the worker's answer must repeat the "id" it was given`)
 	}
@@ -77,7 +79,7 @@ func (r *request) consider(object map[string]any) {
 func (r *request) considerText(line []byte) {
 	addressed := bytes.HasPrefix(line, []byte("{")) && bytes.Contains(line, []byte(r.id))
 	if (addressed || !r.proven && bytes.IndexAny(line, `{"`) == 0) && bytes.Contains(line, fitnessKey) && meantAsResult.Match(line) {
-		r.complain("the worker's answer must be valid JSON on one line, not %q", clip(string(line), 200))
+		r.complain("the worker's answer must be valid JSON on one line, not %q", excerpt.Start(string(line), 200))
 	}
 }
 

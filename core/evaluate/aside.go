@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"cultivar/sandbox/excerpt"
 )
 
 // loadedUnasked matches the names of what interpreters and build tools load
@@ -143,7 +145,7 @@ func (a *aside) note() string {
 	if len(names) == 0 {
 		return ""
 	}
-	return "\nCode and outward links that the candidate added were set aside while it was scored: " + clip(strings.Join(names, ", "), 300)
+	return "\nCode and outward links that the candidate added were set aside while it was scored: " + excerpt.Start(strings.Join(names, ", "), 300)
 }
 
 func ignoreMissing(err error) error {

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/goccy/go-json"
+
+	"cultivar/sandbox/excerpt"
 )
 
 // Limits on what a result carries into the record.
@@ -99,10 +101,10 @@ func readObject(object map[string]any) (Result, reading) {
 		result.Infeasible = true
 	case "true", "1", "1.0", "<nil>":
 	default:
-		result = failure(CauseNoResult, `"feasible" must be true or false, not %s`, clip(feasible, 60))
+		result = failure(CauseNoResult, `"feasible" must be true or false, not %s`, excerpt.Start(feasible, 60))
 	}
 	if feedback := unboxed(object["feedback"]); feedback != nil {
-		result.Feedback = clip(asText(feedback), maxFeedback)
+		result.Feedback = excerpt.Start(asText(feedback), maxFeedback)
 	}
 	if metrics, ok := object["metrics"].(map[string]any); ok && len(metrics) > 0 {
 		result.Metrics = map[string]any{}
@@ -114,7 +116,7 @@ func readObject(object map[string]any) (Result, reading) {
 func readFitness(object map[string]any) (Result, reading) {
 	// Evaluators that catch a crash often give it a score as well, which could outrank a true one.
 	if reason := object["error"]; isComplaint(reason) {
-		return failure(CauseRejected, "the evaluator reported an error: %s", clip(asText(unboxed(reason)), maxMetricText)), reading{}
+		return failure(CauseRejected, "the evaluator reported an error: %s", excerpt.Start(asText(unboxed(reason)), maxMetricText)), reading{}
 	}
 	if object["fitness"] == nil {
 		return failure(CauseNoResult, `the result has no "fitness"`), reading{}
@@ -151,9 +153,9 @@ func readScore(text string) (Result, reading) {
 	number, ok := readNumber(text)
 	switch {
 	case !ok:
-		return failure(CauseNoResult, "the result %q is not one plain number, such as 1234.5 or 5e-05", clip(strings.TrimSpace(text), 60)), number
+		return failure(CauseNoResult, "the result %q is not one plain number, such as 1234.5 or 5e-05", excerpt.Start(strings.TrimSpace(text), 60)), number
 	case !number.finite():
-		return failure(CauseNotFinite, "the result is %s, not a finite number", clip(number.text, 60)), number
+		return failure(CauseNotFinite, "the result is %s, not a finite number", excerpt.Start(number.text, 60)), number
 	default:
 		return Result{Fitness: number.value}, number
 	}
@@ -165,7 +167,7 @@ func flatten(into map[string]any, prefix string, metrics map[string]any) {
 		if len(into) == maxMetrics {
 			return
 		}
-		name := clip(prefix+key, 200)
+		name := excerpt.Start(prefix+key, 200)
 		switch value := unboxed(metrics[key]).(type) {
 		case nil:
 		case bool:
@@ -177,7 +179,7 @@ func flatten(into map[string]any, prefix string, metrics map[string]any) {
 				into[name] = number
 			}
 		default:
-			into[name] = clip(asText(value), maxMetricText)
+			into[name] = excerpt.Start(asText(value), maxMetricText)
 		}
 	}
 }

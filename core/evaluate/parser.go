@@ -5,6 +5,8 @@ import (
 	"io"
 	"regexp"
 	"sync"
+
+	"cultivar/sandbox/excerpt"
 )
 
 var (
@@ -70,7 +72,7 @@ func (p *Parser) verdict() Result {
 		return failure(CauseNoResult, `no result was printed; print "Best metric: NUMBER", or {"fitness": NUMBER} on one line`)
 	}
 	if other, found := p.numbers.dissent(); found {
-		return failure(CauseConflict, "result lines disagree: %s and %s; print the result once", clip(p.numbers.finest.text, 60), clip(other.text, 60))
+		return failure(CauseConflict, "result lines disagree: %s and %s; print the result once", excerpt.Start(p.numbers.finest.text, 60), excerpt.Start(other.text, 60))
 	}
 	return Result{Fitness: p.numbers.finest.value}
 }
@@ -90,7 +92,7 @@ func (p *Parser) readLine(line []byte) (trailing map[string]any) {
 	}
 	if isNearMiss(line) {
 		p.mu.Lock()
-		p.nearMiss = clip(string(line), 200)
+		p.nearMiss = excerpt.Start(string(line), 200)
 		p.mu.Unlock()
 	}
 	p.readMarkers(line, len(line))

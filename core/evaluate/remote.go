@@ -15,6 +15,7 @@ import (
 
 	"cultivar/core/evaluate/cluster"
 	"cultivar/core/project"
+	"cultivar/sandbox/excerpt"
 	"cultivar/sandbox/paths"
 )
 
@@ -83,7 +84,7 @@ func (r *remote) judge(report cluster.Report) (result Result, err error) {
 	case cluster.WallTime:
 		result.Cause, result.Error = CauseWallTime, ended+`; "cluster.time" sets the limit`
 	case cluster.Ended:
-		err = fmt.Errorf("%w: %s before it could evaluate anything: %s", ErrBroken, ended, clip(strings.TrimSpace(report.Log), 2000))
+		err = fmt.Errorf("%w: %s before it could evaluate anything: %s", ErrBroken, ended, excerpt.Start(strings.TrimSpace(report.Log), 2000))
 	default:
 		err = errors.New(ended)
 	}

@@ -3,10 +3,10 @@ package evaluate
 import (
 	"cmp"
 	"io"
-	"strings"
 	"sync"
 
 	"cultivar/sandbox"
+	"cultivar/sandbox/excerpt"
 )
 
 // outputKept is how much of a process's output a Result carries.
@@ -58,17 +58,10 @@ func (t *transcript) failure(who string, exit sandbox.Exit, command sandbox.Comm
 	output := t.log.Tail(outputKept)
 	result := failure(CauseExit, "%s %v", who, exit)
 	if line := cmp.Or(sandbox.LastLine(t.stderr.Tail(outputKept)), sandbox.LastLine(output)); line != "" {
-		result.Error += ": " + clip(line, 300)
+		result.Error += ": " + excerpt.Start(line, 300)
 	}
 	if denial := sandbox.Explain(output, command.Policy); denial != "" {
 		result.Error += "\n" + denial
 	}
 	return result
-}
-
-func clip(text string, size int) string {
-	if len(text) > size {
-		text = text[:size] + "…"
-	}
-	return strings.ToValidUTF8(text, "")
 }

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"cultivar/core/ledger"
-	"cultivar/core/template"
 	"cultivar/core/workflow"
+	"cultivar/sandbox/excerpt"
 )
 
 const (
@@ -190,7 +190,7 @@ func (m *Monitor) begin(s *station) (finish func(output string, err error)) {
 			a.Count++
 			a.Last = time.Since(began)
 			a.Total += a.Last
-			a.Output, a.Error = template.Abridge(output, outputShown), ""
+			a.Output, a.Error = excerpt.Ends(output, outputShown), ""
 			if err != nil && !ledger.IsSpent(err) && !errors.Is(err, context.Canceled) {
 				a.Error = err.Error()
 			}

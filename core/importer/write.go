@@ -3,7 +3,6 @@ package importer
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -12,13 +11,12 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"cultivar/agents"
 	"cultivar/assets"
 	"cultivar/core/candidates/files"
 	"cultivar/core/jsonfile"
 	"cultivar/core/project"
+	"cultivar/sandbox"
 	"cultivar/sandbox/guard"
 )
 
@@ -76,18 +74,11 @@ func (t *task) config(editable string, shared []string) (*config, error) {
 	if err != nil {
 		return nil, err
 	}
-	command := []string{"python3", path.Join(adapterFolder, t.adapter)}
-	for _, argument := range append([]string{t.evaluator, editable}, t.arguments...) {
-		quoted, err := syntax.Quote(argument, syntax.LangPOSIX)
-		if err != nil {
-			return nil, &jsonfile.Problem{File: t.settings.file, Message: fmt.Sprintf("%q cannot be passed to the evaluator: %v", argument, err)}
-		}
-		command = append(command, quoted)
-	}
+	command := append([]string{"python3", path.Join(adapterFolder, t.adapter), t.evaluator, editable}, t.arguments...)
 	c := &config{
 		Name: filepath.Base(t.folder), Task: t.statement, Workflow: workflow, Seed: t.seed, Workers: t.workers, Agent: t.agent,
 		Candidate: map[string]any{"kind": "files", "edit": []string{editable}},
-		Evaluator: map[string]any{"command": strings.Join(command, " "), "direction": "max", "timeout": cmp.Or(t.timeout, defaultTimeout)},
+		Evaluator: map[string]any{"command": sandbox.Quote(command...), "direction": "max", "timeout": cmp.Or(t.timeout, defaultTimeout)},
 		Budget:    project.Budget{Evaluations: cmp.Or(t.evaluations, defaultEvaluations), USD: t.usd},
 	}
 	t.carry("a budget of %d evaluations, each of at most %v seconds", c.Budget.Evaluations, c.Evaluator["timeout"])

@@ -14,7 +14,7 @@ import (
 	"cultivar/agents/secret"
 	"cultivar/core/ledger"
 	"cultivar/core/store"
-	"cultivar/core/template"
+	"cultivar/sandbox/excerpt"
 	"cultivar/sandbox/guard"
 	"cultivar/sandbox/paths"
 )
@@ -214,7 +214,7 @@ func (c *call) record(book *ledger.Book, report guard.Report, failure error) (er
 	c.number = book.Run.Calls + 1
 	note := store.Call{
 		Backend: c.agent.Config().Resolve("", c.outgoing.Model).Backend, Model: answer.Model,
-		Prompt: strings.Join(answer.Prompts, "\n\n--- asked again ---\n\n"), Reply: answer.Text, Raw: template.Abridge(answer.Raw, rawKept),
+		Prompt: strings.Join(answer.Prompts, "\n\n--- asked again ---\n\n"), Reply: answer.Text, Raw: excerpt.Ends(answer.Raw, rawKept),
 		Tokens: answer.Usage.Tokens(), USD: answer.USD, Duration: answer.Duration, Continues: c.Conversation,
 	}
 	if note.Raw == note.Reply {

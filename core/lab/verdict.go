@@ -15,6 +15,7 @@ import (
 	"cultivar/core/ledger"
 	"cultivar/core/store"
 	"cultivar/core/template"
+	"cultivar/sandbox/excerpt"
 )
 
 // Declare records a hypothesis, and the passages that it cites, before its
@@ -92,7 +93,7 @@ const (
 func Standing(e *store.Experiment) string {
 	switch {
 	case e.Status != store.StatusScored:
-		return "failed (" + template.Abridge(cmp.Or(e.Error, "no score"), failureShown) + ")"
+		return "failed (" + excerpt.Ends(cmp.Or(e.Error, "no score"), failureShown) + ")"
 	case e.Infeasible:
 		return fmt.Sprintf("scores %v but breaks a constraint, so any candidate that keeps them all ranks above it", e.Fitness)
 	case e.Unconfirmed:
@@ -109,5 +110,5 @@ func (l *Lab) Feedback(e *store.Experiment) (string, error) {
 		metrics = append(metrics, name+" = "+template.Text(result.Metrics[name]))
 	}
 	parts := slices.DeleteFunc([]string{result.Error, strings.Join(metrics, ", "), result.Feedback}, func(part string) bool { return part == "" })
-	return template.Abridge(strings.Join(parts, "\n"), feedbackShown), err
+	return excerpt.Ends(strings.Join(parts, "\n"), feedbackShown), err
 }

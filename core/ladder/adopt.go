@@ -10,6 +10,7 @@ import (
 	"cultivar/core/evaluate"
 	"cultivar/core/ledger"
 	"cultivar/core/store"
+	"cultivar/sandbox/excerpt"
 )
 
 const titleLength = 160
@@ -126,9 +127,5 @@ func Title(text string) string {
 		text = boldText.ReplaceAllString(text, "$1$2")
 	}
 	text = strings.TrimLeft(text, "#* \n")
-	title := []rune(strings.Join(strings.Fields(strings.TrimPrefix(text, "Hypothesis:")), " "))
-	if len(title) > titleLength {
-		return string(title[:titleLength-1]) + "…"
-	}
-	return string(title)
+	return excerpt.Start(strings.Join(strings.Fields(strings.TrimPrefix(text, "Hypothesis:")), " "), titleLength)
 }

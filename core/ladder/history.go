@@ -15,8 +15,8 @@ import (
 	"github.com/goccy/go-json"
 
 	"cultivar/core/evaluate"
-	"cultivar/core/template"
 	"cultivar/sandbox"
+	"cultivar/sandbox/excerpt"
 )
 
 // HistoryName is the file in which an experiment tells its story.
@@ -151,7 +151,7 @@ var ScriptInherited = []string{"gemini_session_id", "claude_session_id", KeyHypo
 func (h History) Lesson(name string) string {
 	field := func(key string) string {
 		if text := h.Text(key); text != "" {
-			return template.Abridge(text, lessonField)
+			return excerpt.Ends(text, lessonField)
 		}
 		return "N/A"
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/goccy/go-json"
-
 	"github.com/sirupsen/logrus"
 
 	"cultivar/core/flow"

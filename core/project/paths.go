@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"cultivar/sandbox/paths"
-
 	"github.com/goccy/go-json"
 	"mvdan.cc/sh/v3/syntax"
+
+	"cultivar/sandbox/paths"
 )
 
 // SeedFolder is where a project of files keeps its seed. It need not exist.

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/google/renameio/v2"
-	"mvdan.cc/sh/v3/syntax"
 
 	"cultivar/core/project"
+	"cultivar/sandbox"
 	"cultivar/sandbox/paths"
 )
 
@@ -118,15 +118,11 @@ func writeLaunchers(interpreter string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	quoted, err := syntax.Quote(interpreter, syntax.LangPOSIX)
-	if err != nil {
-		return "", err
-	}
 	folder := filepath.Join(cache, "cultivar-python", fmt.Sprintf("%.8x", sha256.Sum256([]byte(interpreter))))
 	err = os.MkdirAll(folder, 0o755)
 	for _, name := range []string{"python", "python3"} {
 		if launcher := filepath.Join(folder, name); err == nil && !paths.Exists(launcher) {
-			err = renameio.WriteFile(launcher, []byte("#!/bin/sh\nexec "+quoted+` "$@"`+"\n"), 0o755)
+			err = renameio.WriteFile(launcher, []byte("#!/bin/sh\nexec "+sandbox.Quote(interpreter)+` "$@"`+"\n"), 0o755)
 		}
 	}
 	return folder, err

@@ -14,6 +14,7 @@ import (
 	"cultivar/core/report/figure"
 	"cultivar/core/report/plot"
 	"cultivar/core/store"
+	"cultivar/sandbox/excerpt"
 )
 
 // dossier is all that the record holds on one experiment.
@@ -50,7 +51,7 @@ func caveats(s *store.Snapshot, e *store.Experiment) (blocks []document.Block) {
 			blocks = append(blocks, document.Warning(text))
 		}
 	}
-	warn(e.Status == store.StatusFailed, "Failed ("+cmp.Or(string(e.Cause), "unknown")+"): "+plot.Shorten(e.Error, 600))
+	warn(e.Status == store.StatusFailed, "Failed ("+cmp.Or(string(e.Cause), "unknown")+"): "+excerpt.Start(e.Error, 600))
 	warn(e.Status == store.StatusQueued, "Its job is waiting in the cluster's queue.")
 	warn(e.Infeasible, infeasibility(s, e))
 	warn(e.Unconfirmed, "Unconfirmed: its lead over the best is within the noise of ± "+plot.Number(s.Run.Noise, 3)+".")
@@ -95,7 +96,7 @@ func metric(value any) string {
 	case float64:
 		return Number(value)
 	default:
-		return plot.Shorten(fmt.Sprint(value), 600)
+		return excerpt.Start(fmt.Sprint(value), 600)
 	}
 }
 
@@ -127,7 +128,7 @@ func (d dossier) scores() document.Section {
 	}
 	section := withFacts("Scores", facts)
 	if len(current) > 0 && current[0].Feedback != "" {
-		section.Add(document.Remark("Evaluator: " + plot.Shorten(current[0].Feedback, 1500)))
+		section.Add(document.Remark("Evaluator: " + excerpt.Start(current[0].Feedback, 1500)))
 	}
 	return section
 }

@@ -9,8 +9,8 @@ import (
 
 	"cultivar/core/report/document"
 	"cultivar/core/report/figure"
-	"cultivar/core/report/plot"
 	"cultivar/core/store"
+	"cultivar/sandbox/excerpt"
 )
 
 // Limits that keep a report of any run readable. The CSV and JSON leave nothing out.
@@ -28,7 +28,7 @@ func (a *author) formulas() document.Section {
 	front, _ := figure.Simplest(a.Snapshot)
 	for _, p := range front {
 		e := a.At(int(p.Seq))
-		table.Rows = append(table.Rows, []string{e.ID, Number(p.X), Number(p.Y), metric(e.Metrics["holdout_error"]), plot.Shorten(Gist(e), maxGist)})
+		table.Rows = append(table.Rows, []string{e.ID, Number(p.X), Number(p.Y), metric(e.Metrics["holdout_error"]), excerpt.Start(Gist(e), maxGist)})
 	}
 	if len(front) > 0 {
 		section.Add(table)
@@ -70,7 +70,7 @@ func (a *author) path() document.Section {
 		if i > 0 && e.Status == store.StatusScored && steps[i-1].Status == store.StatusScored {
 			change = Gain(steps[i-1].Fitness, e.Fitness, a.Run.Maximize)
 		}
-		table.Rows = append(table.Rows, []string{e.ID, qualified(e), change, plot.Shorten(Gist(e), maxGist)})
+		table.Rows = append(table.Rows, []string{e.ID, qualified(e), change, excerpt.Start(Gist(e), maxGist)})
 	}
 	section.Add(table)
 	first := 1

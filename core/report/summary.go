@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/goccy/go-json"
-	"mvdan.cc/sh/v3/syntax"
 
 	"cultivar/core/candidates/molecule/spectrum"
 	"cultivar/core/project"
@@ -15,6 +14,7 @@ import (
 	"cultivar/core/report/figure"
 	"cultivar/core/report/plot"
 	"cultivar/core/store"
+	"cultivar/sandbox"
 )
 
 // author writes the document of one run.
@@ -256,11 +256,11 @@ func (a *author) reproduction() document.Section {
 		if a.Run.Calls > 0 {
 			advice += " Agents do not answer the same way twice, so its path will differ."
 		}
-		section.Add(document.Paragraph(advice), document.Code{Text: "cultivar run " + quoted(a.project.File) + " --new"})
+		section.Add(document.Paragraph(advice), document.Code{Text: "cultivar run " + sandbox.Quote(a.project.File) + " --new"})
 	}
 	if e := a.project.Evaluator; a.best != nil && a.best.Dir != "" && e.Command != "" {
 		commands := []string{
-			"cd " + quoted(a.project.Path(a.best.Dir)), "export CULTIVAR_PROJECT=" + quoted(a.project.Root) + ` CULTIVAR_EXPERIMENT="$PWD"`, e.Command, e.Score,
+			"cd " + sandbox.Quote(a.project.Path(a.best.Dir)), "export CULTIVAR_PROJECT=" + sandbox.Quote(a.project.Root) + ` CULTIVAR_EXPERIMENT="$PWD"`, e.Command, e.Score,
 		}
 		section.Add(document.Paragraph("This scores the best experiment without the app."), document.Code{Text: strings.TrimSpace(strings.Join(commands, "\n"))})
 	}
@@ -269,9 +269,4 @@ func (a *author) reproduction() document.Section {
 		section.Add(document.Subheading("Config"), document.Code{Text: clipped(config.String(), 200)})
 	}
 	return section
-}
-
-func quoted(path string) string {
-	word, _ := syntax.Quote(path, syntax.LangBash) // fails only on a NUL, which no path holds
-	return word
 }

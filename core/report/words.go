@@ -10,6 +10,7 @@ import (
 	"cultivar/core/report/figure"
 	"cultivar/core/report/plot"
 	"cultivar/core/store"
+	"cultivar/sandbox/excerpt"
 )
 
 // Number writes a score or a metric for reading.
@@ -71,7 +72,7 @@ func Gist(e *store.Experiment) string {
 
 func firstLine(text string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	return plot.Shorten(line, 300)
+	return excerpt.Start(line, 300)
 }
 
 // rounded shortens text that is a fraction, and leaves other text alone.
@@ -121,7 +122,7 @@ func clipped(text string, limit int) string {
 	count := 0
 	for line := range strings.Lines(text) {
 		if count++; count <= limit {
-			kept.WriteString(plot.Shorten(strings.TrimSuffix(line, "\n"), 2000) + "\n")
+			kept.WriteString(excerpt.Start(strings.TrimSuffix(line, "\n"), 2000) + "\n")
 		}
 	}
 	if count > limit {

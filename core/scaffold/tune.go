@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/goccy/go-json"
-	"mvdan.cc/sh/v3/syntax"
 
 	"cultivar/core/candidates/params"
 	"cultivar/core/jsonfile"
+	"cultivar/sandbox"
 )
 
 // Tune searches for the best parameters of a script.
@@ -32,18 +32,12 @@ type Tune struct {
 
 // CommandFor guesses how a script is run from its own folder.
 func CommandFor(script string) string {
-	name := quote("./" + filepath.Base(script))
+	name := sandbox.Quote("./" + filepath.Base(script))
 	runners := map[string]string{".py": "python3", ".sh": "sh", ".r": "Rscript", ".jl": "julia", ".js": "node"}
 	if runner, ok := runners[strings.ToLower(filepath.Ext(script))]; ok {
 		return runner + " " + name
 	}
 	return name
-}
-
-// quote leaves text that no shell word can hold as it is, for the dry run to fail on.
-func quote(word string) string {
-	quoted, _ := syntax.Quote(word, syntax.LangPOSIX)
-	return cmp.Or(quoted, word)
 }
 
 // Validate implements Recipe.
@@ -77,7 +71,7 @@ func (t Tune) build(ctx context.Context, s *site) error {
 	}
 	if flags := t.adapterFlags(); flags != "" {
 		s.script("adapt.py", "cultivar_adapt.py")
-		command = "python3 cultivar_adapt.py " + flags + quote(command)
+		command = "python3 cultivar_adapt.py " + flags + sandbox.Quote(command)
 	}
 	s.set("workflow", "builtin:auto")
 	s.set("candidate.kind", "params")

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"cultivar/sandbox"
-
 	"mvdan.cc/sh/v3/shell"
+
+	"cultivar/sandbox"
 )
 
 // Placeholders in a custom command.

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"sync"
 
-	"cultivar/sandbox/paths"
-
 	"golang.org/x/sys/unix"
+
+	"cultivar/sandbox/paths"
 )
 
 // Layout says how a copy of a folder differs from it.

@@ -17,6 +17,7 @@ import (
 	"cultivar/core/report/glyph"
 	"cultivar/core/report/plot"
 	"cultivar/core/store"
+	"cultivar/sandbox/excerpt"
 	"cultivar/ui/style"
 )
 
@@ -206,7 +207,7 @@ func (c *Chart) present(f frame, err error) {
 	switch c.shown = f; {
 	case err != nil:
 		c.shown.Drawing = nil
-		c.message.Set(plot.Shorten(err.Error(), 140), style.Failure)
+		c.message.Set(excerpt.Start(err.Error(), 140), style.Failure)
 	case f.Drawing == nil:
 		c.message.Set("Scores appear here as they arrive.", style.Muted)
 	default:

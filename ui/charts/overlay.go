@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"cultivar/core/report/plot"
+	"cultivar/sandbox/excerpt"
 	"cultivar/ui/camera"
 	"cultivar/ui/style"
 )
@@ -72,7 +73,7 @@ func (c *card) showAt(at fyne.Position, room fyne.Size, lines ...string) {
 	const offset = 14
 	changed := !c.Visible()
 	for i, line := range c.lines {
-		text := plot.Shorten(lines[i], 64)
+		text := excerpt.Start(lines[i], 64)
 		changed = changed || text != line.Text
 		line.Text, line.Hidden = text, text == ""
 	}

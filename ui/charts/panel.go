@@ -14,6 +14,7 @@ import (
 	"cultivar/core/report/document"
 	"cultivar/core/report/figure"
 	"cultivar/core/report/plot"
+	"cultivar/sandbox/excerpt"
 	"cultivar/ui/style"
 )
 
@@ -146,8 +147,8 @@ func (p *Panel) updateButtons() {
 	drawn, names := p.Chart.Drawing(), p.parameters()
 	paired := len(names) > 2
 	if paired {
-		p.x.Set(plot.Shorten(cmp.Or(p.source.Pair[0], names[0]), 12), style.IconDown)
-		p.y.Set(plot.Shorten(cmp.Or(p.source.Pair[1], names[1]), 12), style.IconDown)
+		p.x.Set(excerpt.Start(cmp.Or(p.source.Pair[0], names[0]), 12), style.IconDown)
+		p.y.Set(excerpt.Start(cmp.Or(p.source.Pair[1], names[1]), 12), style.IconDown)
 	} else {
 		p.x.Set(p.source.Along.String(), style.IconDown)
 	}

@@ -14,6 +14,7 @@ import (
 	"cultivar/core"
 	"cultivar/core/project"
 	"cultivar/core/store"
+	"cultivar/sandbox"
 )
 
 // detach starts this same command in a session of its own, and waits until its run is going.
@@ -49,7 +50,7 @@ func (r runCommand) detach(c *console, p *project.Project) error {
 		c.say("%s", line)
 	}
 	c.say("It runs in the background as process %d, and writes to %s.", child.Process.Pid, logFile)
-	c.say(`Follow it with "cultivar status %s" or the window; "cultivar pause" and "cultivar stop" control it.`, quote(r.Project))
+	c.say(`Follow it with "cultivar status %s" or the window; "cultivar pause" and "cultivar stop" control it.`, sandbox.Quote(r.Project))
 	return nil
 }
 

@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"text/tabwriter"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"cultivar/core"
 	"cultivar/core/project"
 	"cultivar/examples"
+	"cultivar/sandbox"
 )
 
 type newCommand struct {
@@ -42,16 +41,7 @@ func (n newCommand) Run(c *console) error {
 func (c *console) nextSteps(p *project.Project, dir string) {
 	c.say("Made %s. Next:", dir)
 	if len(core.Packages(p)) > 0 {
-		c.say("  cultivar setup %s", quote(dir))
+		c.say("  cultivar setup %s", sandbox.Quote(dir))
 	}
-	c.say("  cultivar run %s", quote(dir))
-}
-
-// quote spells a word so that a shell takes it as it is.
-func quote(word string) string {
-	quoted, err := syntax.Quote(word, syntax.LangBash)
-	if err != nil {
-		return word
-	}
-	return quoted
+	c.say("  cultivar run %s", sandbox.Quote(dir))
 }

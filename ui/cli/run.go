@@ -15,6 +15,7 @@ import (
 	"cultivar/core/lab"
 	"cultivar/core/project"
 	"cultivar/core/store"
+	"cultivar/sandbox"
 )
 
 type runCommand struct {
@@ -110,7 +111,7 @@ func (r runCommand) show(meter *meter, line core.Line) {
 // ask takes an approval from the keyboard, or says how to give it.
 func (r runCommand) ask(meter *meter, engine *core.Engine, id int) {
 	if !isTerminal(os.Stdin) {
-		meter.print(`Answer with "cultivar approve ` + quote(r.Project) + `" or "cultivar reject ` + quote(r.Project) + `".`)
+		meter.print(`Answer with "cultivar approve ` + sandbox.Quote(r.Project) + `" or "cultivar reject ` + sandbox.Quote(r.Project) + `".`)
 		return
 	}
 	meter.print("Type yes or no, and a comment if you like:")

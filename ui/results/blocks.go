@@ -7,7 +7,7 @@ import (
 
 	"cultivar/core/report"
 	"cultivar/core/report/document"
-	"cultivar/core/report/plot"
+	"cultivar/sandbox/excerpt"
 	"cultivar/ui/style"
 )
 
@@ -49,7 +49,7 @@ func bounded[T any](items []T, view func(T) fyne.CanvasObject) (views []fyne.Can
 
 // excerpt shows the start of a long text, with a link to all of it.
 func (o *overviewer) excerpt(text string, view func(string) fyne.CanvasObject) fyne.CanvasObject {
-	start := plot.Shorten(text, min(maxExcerpt, max(lastExcerpt, wrapBudget-o.wrapped)))
+	start := excerpt.Start(text, min(maxExcerpt, max(lastExcerpt, wrapBudget-o.wrapped)))
 	if o.wrapped += len(start); start == text {
 		return view(text)
 	}

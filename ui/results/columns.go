@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"cultivar/core/report"
-	"cultivar/core/report/plot"
 	"cultivar/core/store"
+	"cultivar/sandbox/excerpt"
 	"cultivar/ui/style"
 )
 
@@ -61,7 +61,7 @@ var (
 		key: func(e *store.Experiment, _ bool) sortKey { return sortKey{number: float64(e.Generation)} },
 	}
 	gistColumn = &column{
-		title: "What it tried", ink: always(style.Muted), text: func(e *store.Experiment) string { return plot.Shorten(report.Gist(e), 120) },
+		title: "What it tried", ink: always(style.Muted), text: func(e *store.Experiment) string { return excerpt.Start(report.Gist(e), 120) },
 		key: func(e *store.Experiment, _ bool) sortKey {
 			return sortKey{text: cmp.Or(e.Error, e.Title, string(e.Candidate))}
 		},

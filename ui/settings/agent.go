@@ -12,6 +12,7 @@ import (
 
 	"cultivar/agents"
 	"cultivar/core/jsonfile"
+	"cultivar/sandbox/excerpt"
 	"cultivar/ui/style"
 )
 
@@ -96,7 +97,7 @@ func describeReply(reply agents.Reply) string {
 		cost = fmt.Sprintf("$%.4f", *reply.USD)
 	}
 	return fmt.Sprintf("%s answered “%s” in %s, for %s.",
-		cmp.Or(reply.Model, "The agent"), style.Abridge(strings.Join(strings.Fields(reply.Text), " "), 80), reply.Duration.Round(10*time.Millisecond), cost)
+		cmp.Or(reply.Model, "The agent"), excerpt.Start(strings.Join(strings.Fields(reply.Text), " "), 80), reply.Duration.Round(10*time.Millisecond), cost)
 }
 
 func (f form) agentConfig() (config agents.Config, err error) {

@@ -5,12 +5,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"cultivar/sandbox/paths"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
+
+	"cultivar/sandbox/paths"
 )
 
 // Field puts a label above an input, and help, if there is any, below it.

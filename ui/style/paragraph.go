@@ -9,6 +9,8 @@ import (
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
+
+	"cultivar/sandbox/excerpt"
 )
 
 const (
@@ -46,7 +48,7 @@ func NewPhrases(size float32, phrases ...Phrase) *Paragraph {
 
 // NewParagraph returns wrapped body text.
 func NewParagraph(text string, ink ColorName) *Paragraph {
-	return NewPhrases(BodySize, Phrase{Text: Abridge(text, maxParagraph), Ink: ink})
+	return NewPhrases(BodySize, Phrase{Text: excerpt.Start(text, maxParagraph), Ink: ink})
 }
 
 // Help returns small, quiet wrapped text, as below a field.
@@ -54,14 +56,6 @@ func Help(text string) *Paragraph {
 	p := NewParagraph(text, Muted)
 	p.size = CaptionSize
 	return p
-}
-
-// Abridge cuts text to about a number of bytes.
-func Abridge(text string, most int) string {
-	if len(text) > most {
-		return strings.ToValidUTF8(text[:most], "") + "…"
-	}
-	return text
 }
 
 // Sentence writes an error for the window.
@@ -88,7 +82,7 @@ func (p *Paragraph) Text() (text string) {
 
 // Set changes the text and its colour.
 func (p *Paragraph) Set(text string, ink ColorName) {
-	p.phrases = []Phrase{{Text: Abridge(text, maxParagraph), Ink: ink}}
+	p.phrases = []Phrase{{Text: excerpt.Start(text, maxParagraph), Ink: ink}}
 	p.Refresh()
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"cultivar/sandbox/excerpt"
 	"cultivar/ui/style"
 )
 
@@ -74,5 +75,5 @@ func Show(window fyne.Window, do style.Dispatcher, title string, job Job, next f
 
 // Failure shows the start of an error, whose details the log has shown.
 func Failure(err error) fyne.CanvasObject {
-	return style.Callout(style.Failure, style.Abridge(style.Sentence(err), 600))
+	return style.Callout(style.Failure, excerpt.Start(style.Sentence(err), 600))
 }

@@ -8,6 +8,7 @@ import (
 
 	"cultivar/core/report/plot"
 	"cultivar/core/store"
+	"cultivar/sandbox/excerpt"
 	"cultivar/ui/camera"
 	"cultivar/ui/charts"
 	"cultivar/ui/style"
@@ -88,7 +89,7 @@ func (p painter) bands() {
 		// A name may fill the gap above its band, or else the room to its left.
 		name, font := cmp.Or(b.name, "Other"), camera.Font{Size: style.CaptionSize, Color: ink, Style: fyne.TextStyle{Bold: true}}
 		if i == 0 || bandGap*p.Zoom >= 18 || box.Min.X < 50 && box.Height() > 40 {
-			p.scene.Text(fyne.NewPos(max(box.Min.X, 0)+4, max(box.Min.Y-10, min(10, box.Max.Y-10))), plot.Shorten(name, 40), font)
+			p.scene.Text(fyne.NewPos(max(box.Min.X, 0)+4, max(box.Min.Y-10, min(10, box.Max.Y-10))), excerpt.Start(name, 40), font)
 		} else if box.Height()+bandGap*p.Zoom >= 14 {
 			font.Align, font.Size = fyne.TextAlignTrailing, 10.5
 			p.scene.Text(fyne.NewPos(box.Min.X-6, box.Center().Y), style.Elide(name, box.Min.X-8, font.Size, font.Style), font)

@@ -12,6 +12,7 @@ import (
 	"cultivar/core/candidates/expression"
 	"cultivar/core/scaffold"
 	"cultivar/core/table"
+	"cultivar/sandbox/excerpt"
 	"cultivar/sandbox/paths"
 	"cultivar/ui/settings"
 	"cultivar/ui/style"
@@ -105,7 +106,7 @@ func (t *targetPicker) read(file string, offered func(rows *table.Table, column 
 			}
 		}
 		t.SetSelectedIndex(len(t.Options) - 1)
-		t.facts.Set(style.Abridge("The file has "+strings.Join(rows.Names(), ", ")+".", 240), style.Muted)
+		t.facts.Set(excerpt.Start("The file has "+strings.Join(rows.Names(), ", ")+".", 240), style.Muted)
 	})
 }
 

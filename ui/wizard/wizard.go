@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"cultivar/core/scaffold"
+	"cultivar/sandbox/excerpt"
 	"cultivar/ui/style"
 )
 
@@ -170,7 +171,7 @@ func (w *Wizard) showDetails(g goal) {
 
 func (w *Wizard) complain(err error) {
 	style.Replace(w.problem, style.Pad(style.Gap, 0, style.Row(style.Gap,
-		style.Picture(style.IconWarning.In(style.Failure), 16), style.Grow(style.NewParagraph(style.Abridge(style.Sentence(err), 400), style.Failure)))))
+		style.Picture(style.IconWarning.In(style.Failure), 16), style.Grow(style.NewParagraph(excerpt.Start(style.Sentence(err), 400), style.Failure)))))
 	w.footer.Refresh()
 }
 

@@ -12,6 +12,7 @@ import (
 	"cultivar/core/jsonfile"
 	"cultivar/core/report/plot"
 	"cultivar/core/store"
+	"cultivar/sandbox/excerpt"
 )
 
 // Text returns a JSON string's contents, or any other JSON value as it is written.
@@ -127,7 +128,7 @@ func (d dimension) span() plot.Span {
 
 func (d dimension) describe(value float64) string {
 	if d.choices != nil {
-		return plot.Shorten(d.choices[int(value)], 12)
+		return excerpt.Start(d.choices[int(value)], 12)
 	}
 	return plot.Number(value, 3)
 }

@@ -119,19 +119,6 @@ func (s *sheet) nameRoom() float64 {
 	return (s.view.Width-40)/max(s.Window.X.Max-s.Window.X.Min, 1) - 6
 }
 
-// Shorten cuts text to a number of characters, ending it with an ellipsis.
-func Shorten(text string, length int) string {
-	count, cut := 0, 0
-	for at := range text {
-		if count++; count == max(length, 2) {
-			cut = at
-		} else if count > max(length, 2) {
-			return text[:cut] + "…"
-		}
-	}
-	return text
-}
-
 func (*sheet) GetName() string           { return "" }
 func (*sheet) GetStyle() chart.Style     { return chart.Style{} }
 func (*sheet) Validate() error           { return nil }

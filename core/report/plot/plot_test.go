@@ -160,7 +160,6 @@ func TestFormats(t *testing.T) {
 	for got, want := range map[string]string{
 		Real.Format(5e-05): "5e-5", Real.Format(-3.2e20): "-3.2e20", Whole.Format(12345): "12,345", Dollars.Format(1234.5): "$1,234.50",
 		Dollars.Format(0.0012): "$0.0012", Seconds.Format(0.25): "250 ms", Seconds.Format(59.7): "1 min", Seconds.Format(3900): "1 h 5 min",
-		Shorten("学习率很高", 3): "学习…", Shorten("abc", 3): "abc",
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)

@@ -14,6 +14,7 @@ import (
 	"cultivar/core/workflow"
 	"cultivar/core/workflow/edit"
 	"cultivar/core/workflow/layout"
+	"cultivar/sandbox/excerpt"
 	"cultivar/ui/style"
 )
 
@@ -91,7 +92,7 @@ func (r *report) values(title string, names []string, values map[string]any) {
 	var lines strings.Builder
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		if value, set := values[name]; set {
-			fmt.Fprintf(&lines, "%s = %s\n", name, template.Abridge(template.Text(value), maxValueShown))
+			fmt.Fprintf(&lines, "%s = %s\n", name, excerpt.Ends(template.Text(value), maxValueShown))
 		}
 	}
 	r.section(title, lines.String())

@@ -12,6 +12,7 @@ import (
 	"cultivar/core"
 	"cultivar/core/template"
 	"cultivar/core/workflow"
+	"cultivar/sandbox/excerpt"
 	"cultivar/ui/style"
 	"cultivar/ui/textarea"
 )
@@ -74,7 +75,7 @@ func (v *variables) refresh() {
 	var set, unset []variable
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if v.node() == nil || slices.Contains(v.names, name) {
-			set = append(set, variable{name, template.Abridge(template.Text(values[name]), 400), true})
+			set = append(set, variable{name, excerpt.Ends(template.Text(values[name]), 400), true})
 		}
 	}
 	for _, name := range v.names {
