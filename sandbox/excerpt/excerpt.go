@@ -1,4 +1,4 @@
-// Package excerpt shortens text that may be of any length, without splitting a character.
+// Package excerpt measures and shortens text that may be of any length, without splitting a character.
 package excerpt
 
 import "strings"

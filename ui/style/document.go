@@ -9,7 +9,7 @@ import (
 	"github.com/alecthomas/chroma/v2"
 	"github.com/alecthomas/chroma/v2/lexers"
 
-	"cultivar/core/report/glyph"
+	"cultivar/sandbox/excerpt"
 )
 
 // maxHighlighted is the most text that is coloured; a lexer reads about this much in a second.
@@ -184,7 +184,7 @@ func breakAt(line string, width int) int {
 	}
 	columns, afterSpace := 0, 0
 	for at, letter := range line {
-		if columns += glyph.Columns(letter); letter == '\t' {
+		if columns += excerpt.Columns(letter); letter == '\t' {
 			columns += len(tab) - 1
 		}
 		if columns > width && letter != ' ' {

@@ -5,7 +5,7 @@ import (
 	"sort"
 	"unicode"
 
-	"cultivar/core/report/glyph"
+	"cultivar/sandbox/excerpt"
 )
 
 const (
@@ -107,7 +107,7 @@ func columnsOf(letter rune) int {
 	if letter == '\t' {
 		return tabColumns
 	}
-	return glyph.Columns(letter)
+	return excerpt.Columns(letter)
 }
 
 func (b *buffer) rowOf(at int) int {

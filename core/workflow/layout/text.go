@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"cultivar/core/report/glyph"
+	"cultivar/sandbox/excerpt"
 )
 
 // The most text that a note shows.
@@ -13,7 +13,7 @@ const noteColumns, noteRows = 42, 40
 
 func columnsOf(text string) (columns int) {
 	for _, r := range text {
-		columns += glyph.Columns(r)
+		columns += excerpt.Columns(r)
 	}
 	return columns
 }
@@ -36,10 +36,10 @@ func wrap(text string) (lines []string) {
 func firstLine(text string) (line, rest string) {
 	used, end := 0, 0
 	for at, r := range text {
-		if r == ' ' || glyph.Columns(r) > 1 && !unicode.IsPunct(r) {
+		if r == ' ' || excerpt.Columns(r) > 1 && !unicode.IsPunct(r) {
 			end = at
 		}
-		if used += glyph.Columns(r); used > noteColumns {
+		if used += excerpt.Columns(r); used > noteColumns {
 			end = cmp.Or(end, at)
 			return text[:end], strings.TrimPrefix(text[end:], " ")
 		}

@@ -7,9 +7,9 @@ import (
 	"fyne.io/fyne/v2"
 
 	"cultivar/core/report"
-	"cultivar/core/report/glyph"
 	"cultivar/core/workflow"
 	"cultivar/core/workflow/layout"
+	"cultivar/sandbox/excerpt"
 	"cultivar/ui/style"
 )
 
@@ -102,7 +102,7 @@ func twoLines(title string, room, size float32) []string {
 	title = strings.Join(strings.Fields(title), " ")
 	first := title
 	for at, r := range title {
-		if at == 0 || r != ' ' && glyph.Columns(r) == 1 {
+		if at == 0 || r != ' ' && excerpt.Columns(r) == 1 {
 			continue
 		}
 		if first != title && fyne.MeasureText(title[:at], size, bold).Width > room {

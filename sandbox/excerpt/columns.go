@@ -1,4 +1,4 @@
-package glyph
+package excerpt
 
 import (
 	"unicode"
