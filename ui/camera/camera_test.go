@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -148,5 +149,27 @@ func TestTextOutOfSightOrCoveredIsNotDrawn(t *testing.T) {
 	})
 	if texts := test.WidgetRenderer(s).Objects()[1:]; len(texts) != 1 || texts[0].(*canvas.Text).Text != "seen" {
 		t.Fatalf("drew %d texts, want only the last", len(texts))
+	}
+}
+
+func TestPartlyCoveredTextKeepsWhatIsBesideTheShape(t *testing.T) {
+	const whole = "a line that runs under a shape"
+	for name, c := range map[string]struct {
+		cover Rect
+		keeps func(whole, part string) bool
+	}{"its end": {Box(80, 0, 300, 40), strings.HasPrefix}, "its start": {Box(0, 0, 80, 40), strings.HasSuffix}} {
+		s := newSheet(t, func(scene *Scene) {
+			scene.Text(fyne.NewPos(20, 20), whole, Font{Size: 12, Color: black})
+			scene.Cover(c.cover)
+		})
+		texts := test.WidgetRenderer(s).Objects()[1:]
+		if len(texts) != 1 {
+			t.Fatalf("with %s covered, %d texts were drawn", name, len(texts))
+		}
+		text := texts[0].(*canvas.Text)
+		drawn := Box(text.Position().X, text.Position().Y, text.MinSize().Width, text.MinSize().Height)
+		if len(text.Text) < 5 || !c.keeps(whole, text.Text) || drawn.Overlaps(c.cover.Grow(-3)) {
+			t.Errorf("with %s covered, %q was drawn in %v", name, text.Text, drawn)
+		}
 	}
 }

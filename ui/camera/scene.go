@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"slices"
+	"sort"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -157,7 +158,27 @@ func (s *Scene) Text(at fyne.Position, text string, font Font) {
 // Cover removes the text so far that would show through a shape drawn over it.
 func (s *Scene) Cover(r Rect) {
 	r = r.Grow(-2)
-	s.labels = slices.DeleteFunc(s.labels, func(l label) bool { return l.rect.Overlaps(r) })
+	for i := range s.labels {
+		if s.labels[i].rect.Overlaps(r) {
+			s.labels[i].keepBeside(r)
+		}
+	}
+	s.labels = slices.DeleteFunc(s.labels, func(l label) bool { return l.text == "" })
+}
+
+// keepBeside leaves the letters to the left of r or, if it begins under r, those to the right.
+func (l *label) keepBeside(r Rect) {
+	letters, left := []rune(l.text), l.rect.Min.X
+	after := func(count int) float32 {
+		return left + fyne.MeasureText(string(letters[:count]), l.font.Size, l.font.Style).Width
+	}
+	if left < r.Min.X {
+		kept := sort.Search(len(letters), func(i int) bool { return after(i+1) > r.Min.X })
+		l.text, l.rect.Max.X = string(letters[:kept]), after(kept)
+	} else if l.text = ""; l.rect.Max.X > r.Max.X {
+		hidden := sort.Search(len(letters), func(i int) bool { return after(i) > r.Max.X })
+		l.text, l.rect.Min.X = string(letters[hidden:]), after(hidden)
+	}
 }
 
 func (s *Scene) resize(size fyne.Size) {
