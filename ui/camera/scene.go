@@ -172,12 +172,15 @@ func (l *label) keepBeside(r Rect) {
 	after := func(count int) float32 {
 		return left + fyne.MeasureText(string(letters[:count]), l.font.Size, l.font.Style).Width
 	}
-	if left < r.Min.X {
+	switch {
+	case left < r.Min.X:
 		kept := sort.Search(len(letters), func(i int) bool { return after(i+1) > r.Min.X })
 		l.text, l.rect.Max.X = string(letters[:kept]), after(kept)
-	} else if l.text = ""; l.rect.Max.X > r.Max.X {
+	case l.rect.Max.X > r.Max.X:
 		hidden := sort.Search(len(letters), func(i int) bool { return after(i) > r.Max.X })
 		l.text, l.rect.Min.X = string(letters[hidden:]), after(hidden)
+	default:
+		l.text = ""
 	}
 }
 
